@@ -1,0 +1,58 @@
+"""Which Neo4j server, if any, a home uses."""
+
+from __future__ import annotations
+
+import json
+import os
+import tempfile
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from loader.errors import ReelgraphError
+
+CHOICE = "server.json"
+
+
+@dataclass(frozen=True)
+class Server:
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    database: str | None = None
+    local: bool = False  # `reelgraph neo4j start` runs it, so that is the cure when it is down
+
+
+def configured(home: Path) -> Server | None:
+    """The server that NEO4J_URI names, else the one that this home chose, running or not.
+
+    None means the embedded store.
+    """
+    if uri := os.environ.get("NEO4J_URI"):
+        return Server(
+            uri,
+            os.environ.get("NEO4J_USERNAME") or "neo4j",
+            os.environ.get("NEO4J_PASSWORD", ""),
+            os.environ.get("NEO4J_DATABASE") or None,
+        )
+    try:
+        return Server(**json.loads((home / CHOICE).read_bytes()))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (OSError, ValueError, TypeError) as error:
+        raise ReelgraphError(
+            f"Cannot read {home / CHOICE}. Run `reelgraph neo4j start` to write it again, "
+            "or delete it to use the embedded store."
+        ) from error
+
+
+def choose(home: Path, server: Server) -> None:
+    """Make this the server that the home uses."""
+    write_private(home / CHOICE, json.dumps(asdict(server), indent=2))
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace a file in one step, with one that only its owner can read."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent)  # created with mode 0600
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+        file.write(text)
+    Path(draft).replace(path)
