@@ -33,8 +33,6 @@ def parse(raw: str) -> Title:
     others: list[str] = []
     for bracket in brackets:
         if dated := _YEAR.fullmatch(bracket):
-            if year:  # "Bright Future (2046) (2004)": only the last is the year
-                others.append(str(year))
             year = int(dated[1])
         elif bracket not in _MEDIA:
             others.append(bracket)
@@ -99,20 +97,20 @@ _RESPELLED = dict(zip("øłđðıæœþ", ["o", "l", "d", "d", "i", "ae", "oe", 
 _RESPELLED |= dict.fromkeys("'’‘`ʼ", "") | dict.fromkeys("&+", " and ")
 _FOLDING = _Folding({ord("´"): ""})
 _INITIAL = re.compile(r"\.(?<=\b[^\W\d]\.)(?=[^\W\d]\b)")  # the dots inside "L.A." and "S.W.A.T."
-_ELISION = re.compile(r"['’](?<=\b[lLdD].)")  # "L'Avventura" is two words, "Ocean's" is one
+_ELISION = re.compile(r"['’](?<=\b[lLdD].)(?!s\b)")  # "L'Avventura" is two words, "Ocean's" is one
 
 
 def words(title: str) -> list[str]:
     """A title's words, without case, accents or punctuation.
 
-    >>> words("Léon & L.A.'s Finest")
-    ['leon', 'and', 'las', 'finest']
+    >>> words("Léon & the L.A. Mob's Son")
+    ['leon', 'and', 'the', 'la', 'mobs', 'son']
     """
     if "." in title:
         title = _INITIAL.sub("", title)
     if "'" in title or "’" in title:
         title = _ELISION.sub(" ", title)
-    return title.translate(_FOLDING).split()
+    return title.translate(_FOLDING).split() or title.split()  # a title can be all signs: "$"
 
 
 def _counted(names: str, first: int = 1, step: int = 1) -> dict[str, str]:
@@ -162,4 +160,4 @@ def key(title: str) -> str:
     >>> key("The Godfather: Part II") == key("godfather 2"), key("Spider-Man")
     (True, 'spiderman')
     """
-    return "".join(terms(words(title))) or title.strip()  # a title can be all signs: "$"
+    return "".join(terms(words(title)))
