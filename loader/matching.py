@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from loader.likeness import Likeness, likeness, parts
 from loader.names import Names
 from loader.packed import Array, Strings
 from loader.search import fits
-from loader.titles import NUMERALS, key, parse, words
+from loader.titles import FILLERS, SHORT_FORMS, key, parse, words
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _IMDB_ID = re.compile(r"(?:tt)?0*([1-9]\d*)", re.IGNORECASE)
 _IMDB_ARGUMENT = re.compile(r"tt\d{5,}", re.IGNORECASE)
 _BARE_YEAR = re.compile(r"(.*[^\s,]),? +((?:18|19|20)\d\d)")
+_SHORTENINGS = {Likeness.PREFIX, Likeness.SUBTITLE, Likeness.WORDING}
 _LISTED = 8  # candidates in an error message
 _LIKELY_YEARS = 3  # a festival film can take this long to be released; a remake takes longer
 
@@ -96,7 +97,7 @@ class TitleIndex:
         if not candidates:
             return Match(None)
         movie, doubt, trusted = candidates[0]
-        if len(candidates) > 1:
+        if trusted and len(candidates) > 1:
             return Match(None, movie, f"{len(candidates)} films fit")
         return Match(movie, None, doubt) if trusted else Match(None, movie, doubt)
 
@@ -114,33 +115,28 @@ class TitleIndex:
 
         candidates = self._candidates(text)
         movies = [candidate.movie for candidate in candidates]
-        if len(movies) > 1:
+        if any(candidate.trusted for candidate in candidates) and len(movies) > 1:
             raise NotFoundError(
-                f'"{text}" fits {len(movies)} movies. Add the year, or use the id:{self._listing(movies)}'
+                f'"{text}" fits {len(movies)} movies. Give the year or the id:{self._listing(movies)}'
             )
-        if movies and candidates[0].trusted and Likeness.SPELLING.value not in candidates[0].doubt:
+        # Whoever typed a misspelling is there to be asked.
+        if movies and candidates[0].trusted and candidates[0].doubt != Likeness.SPELLING.value:
             return movies[0]
-        near = self._most_rated({*movies, *self.search(text, _LISTED - len(movies))})
+        closest = next(filter(len, self._grades(text)), ())
+        near = self._most_rated({*movies, *map(int, closest)})
         hint = f"Did you mean:{self._listing(near)}" if near else "Try `reelgraph search` with fewer words."
         raise NotFoundError(f'No movie is called "{text}". {hint}')
 
     def search(self, text: str, n: int) -> list[int]:
         """Up to `n` movies for some typed words: the best fit first, then the most rated."""
-        found: dict[int, None] = {}
-        for movies in self._grades(text):
-            movies = movies[np.argsort(-self.popularity[movies], kind="stable")]
-            for movie in map(int, movies):
-                if len(found) >= n:
-                    break
-                found[movie] = None
-            if len(found) >= n:
-                break
-        return list(found)
+        ranked = (
+            movies[np.argsort(-self.popularity[movies], kind="stable")] for movies in self._grades(text)
+        )
+        return list(islice(_once(map(int, chain.from_iterable(ranked))), max(n, 0)))
 
     def _grades(self, text: str) -> Iterator[Array]:
         title, year = self._title_and_year(text)
         if year:
-            yield self.names.movies[list(self.names.with_key(key(text)))]
             for movies in fits(self.names, title):
                 yield from (movies[abs(self.years[movies] - year) == gap] for gap in (0, 1))
         yield from fits(self.names, title)
@@ -160,15 +156,19 @@ class TitleIndex:
         year = year or bracketed
         if not year:
             title, year = self._title_and_year(text)
-        # The text as it came is a title too, in case the catalogue keeps its brackets.
-        titles = [name for name in dict.fromkeys((title, *aliases, *others, *(others and [text]))) if name]
-        named = [name for title in titles for name in self.names.with_key(key(title))]
+        if others:  # the catalogue may keep these brackets as part of the title
+            others = (*others, text)
+        titles = [name for name in (title, *aliases, *others) if name]
+        named = [name for each in titles for name in self.names.with_key(key(each))]
         exact = [name for name in named if not year or self.years[self.names.movies[name]] == year]
         if exact:
             return self._distinct(map(_Candidate, self._closest(title, exact, dated=bool(year))))
 
         candidates = [*self._misdated(title, named, year or 0), *self._loose(titles, year)]
-        return self._distinct([c for c in candidates if c.trusted] or candidates)
+        # "Kill Bill: Vol. 2" is never trusted as "Kill Bill", but it makes "Vol. 1" a guess.
+        rivals = [c for c in candidates if c.trusted or c.doubt == Likeness.INSTALMENT.value]
+        probable = [c for c in candidates if c.doubt != Likeness.RESEMBLANCE.value]
+        return self._distinct(rivals or probable or candidates)
 
     def _closest(self, title: str, named: list[int], dated: bool) -> list[int]:
         """Of the movies with these names: a main title beats an alias, and "Heat" beats "The Heat"."""
@@ -208,19 +208,19 @@ class TitleIndex:
                 if key(text) == key(title) or not (like := likeness(title, text)):
                     continue
                 if not year:
-                    # With no year to confirm it, a longer title is a sequel: "Alien: Romulus".
+                    # With no year to confirm it, a longer title may be a sequel: "Alien: Romulus".
                     shortened = like in _SHORTENINGS and len(title) < len(text)
-                    yield _Candidate(movie, like.value, trusted=shortened or like is Likeness.SMALL_WORDS)
+                    yield _Candidate(movie, like.value, shortened or like is Likeness.SMALL_WORDS)
                 elif self.years[movie] == year:
-                    yield _Candidate(movie, like.value, trusted=like is not Likeness.RESEMBLANCE)
-                elif like is not Likeness.RESEMBLANCE:
+                    yield _Candidate(movie, like.value, like.convinces)
+                elif like.convinces:
                     yield _Candidate(movie, f"{like.value}, year differs by one", trusted=False)
 
     def _similar_names(self, title: str) -> Array:
         """A cheap superset of the names worth comparing: a rare word, an opening or a part in common."""
-        held = (self.names.with_word(word) for word in words(title) if word not in NUMERALS)
-        rarest = sorted(filter(len, held), key=len)[:2]
-        opening = self.names.with_key_prefix(key(title)[:6])
+        telling = [word for word in words(title) if word not in FILLERS and word not in SHORT_FORMS]
+        rarest = sorted(filter(len, map(self.names.with_word, telling)), key=len)[:2]
+        opening = self.names.with_key_prefix(key(title)[:4])
         pieces = chain.from_iterable(self.names.with_key(key(part)) for part in parts(title))
         return np.concatenate([*rarest, opening, np.fromiter(pieces, np.int64)])
 
@@ -239,7 +239,8 @@ class TitleIndex:
         """Most rated first, and a film that the catalogue lists twice only once."""
         films: dict[tuple[str, str], _Candidate] = {}
         for candidate in sorted(candidates, key=lambda candidate: -self.popularity[candidate.movie]):
-            films.setdefault((self.label(candidate.movie), self.imdb_ids[candidate.movie]), candidate)
+            movie = candidate.movie
+            films.setdefault((self.label(movie), self.imdb_ids[movie]), candidate)
         return list(films.values())
 
     def _most_rated(self, movies: Iterable[int]) -> list[int]:
@@ -252,7 +253,12 @@ class TitleIndex:
         return "".join(f"\n  {line}" for line in lines)
 
 
-_SHORTENINGS = {Likeness.PREFIX, Likeness.SUBTITLE, Likeness.WORDING}
+def _once(movies: Iterable[int]) -> Iterator[int]:
+    seen = set()
+    for movie in movies:
+        if movie not in seen:
+            seen.add(movie)
+            yield movie
 
 
 def _imdb_digits(text: str) -> str:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 
 import numpy as np
 
 from loader.names import Names
 from loader.packed import Array
-from loader.titles import NUMERALS, key, words
-
-_FILLERS = {"the", "a", "an", "and", "of", "part"}
+from loader.titles import FILLERS, SHORT_FORMS, key, without_article, words
 
 
 def fits(names: Names, text: str) -> Iterator[Array]:
@@ -22,40 +20,41 @@ def fits(names: Names, text: str) -> Iterator[Array]:
     typed = words(text)
     if not typed:
         return
-    needed = [word for word in dict.fromkeys(typed) if word not in _FILLERS] or typed
-    yield names.movies[list(names.with_key(key(text)))]
+    needed = [word for word in dict.fromkeys(typed) if word not in FILLERS] or typed
+    yield names.movies[[name for name in names.with_key(key(text)) if not names.is_alias[name]]]
 
     whole = [_mask(names, *map(names.with_word, _spellings(word))) for word in needed]
-    yield names.movies[_all(whole) | _mask(names, names.with_key_prefix(key(text)))]
+    opening = _mask(names, names.with_key_prefix("".join(without_article(typed))))
+    yield names.movies[_all(whole) | opening]
 
     begun = [held | _mask(names, names.with_word_prefix(w)) for w, held in zip(needed, whole, strict=True)]
     yield names.movies[_all(begun)]
 
-    near = begun
-    for typos, shortest in ((1, 4), (2, 7)):
-        near = [
-            held | _mask(names, names.with_word_like(word, typos)) if _may_err(word, shortest) else held
-            for word, held in zip(needed, near, strict=True)
-        ]
-        yield names.movies[_all(near)]
-        if _all(near).any():
-            return
+    if not (_all(begun) | opening).any():
+        yield names.movies[_nearest(names, dict(zip(needed, begun, strict=True)))]
 
-    # Nothing has every word, so one of them is wrong: a sequel that isn't there, a subtitle misremembered.
-    held = np.sum(near, axis=0)
-    yield names.movies[held >= max(held.max(initial=0), len(needed) / 2)]
+
+def _nearest(names: Names, holding: dict[str, Array]) -> Array:
+    """The names for words that no name has all of. `holding` marks the names that have each word."""
+    near = dict(holding)
+    for typos, shortest in ((1, 4), (2, 7)):
+        for word in near:
+            if len(word) >= shortest and not word.isdigit():
+                near[word] = near[word] | _mask(names, names.with_word_like(word, typos))
+        if (found := _all(near.values())).any():
+            return found
+    # Not a typo, so a wrong word: a sequel that isn't there, or a subtitle misremembered.
+    masks = [held if held.any() else near[word] for word, held in holding.items() if not word.isdigit()]
+    counts = sum(masks, np.zeros(len(names.movies), np.int32))
+    return counts >= max(counts.max(initial=1), len(masks) / 2)
 
 
 def _spellings(word: str) -> set[str]:
-    """The word, and any other way to write it as a number: 2, two, ii."""
-    number = NUMERALS.get(word, word) if len(word) > 1 else word
-    return {word, number, *(name for name, value in NUMERALS.items() if value == number)} - (
-        {"i"} if word != "i" else set()
-    )
-
-
-def _may_err(word: str, shortest: int) -> bool:
-    return len(word) >= shortest and not word.isdigit()
+    """The word and its other forms: 2, two, ii. The pronoun "I" is never a number here."""
+    if word == "i":
+        return {word}
+    short = SHORT_FORMS.get(word, word)
+    return {word, short, *(long for long in SHORT_FORMS if SHORT_FORMS[long] == short and long != "i")}
 
 
 def _mask(names: Names, *chosen: Array) -> Array:
@@ -64,5 +63,5 @@ def _mask(names: Names, *chosen: Array) -> Array:
     return mask
 
 
-def _all(masks: list[Array]) -> Array:
+def _all(masks: Iterable[Array]) -> Array:
     return reduce(np.logical_and, masks)

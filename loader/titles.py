@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -96,7 +97,7 @@ class _Folding(dict[int, str]):
 _RESPELLED = dict(zip("øłđðıæœþ", ["o", "l", "d", "d", "i", "ae", "oe", "th"], strict=True))
 _RESPELLED |= dict.fromkeys("'’‘`ʼ", "") | dict.fromkeys("&+", " and ")
 _FOLDING = _Folding({ord("´"): ""})
-_INITIAL = re.compile(r"\.(?<=\b[^\W\d]\.)(?=[^\W\d]\b)")  # the dots inside "L.A." and "S.W.A.T."
+_INITIAL = re.compile(r"\.(?<=\b[^\W\d]\.)(?:(?=[^\W\d]\b)| (?=[^\W\d]\.))")  # inside "L.A." and "V. I."
 _ELISION = re.compile(r"['’](?<=\b[lLdD].)(?!s\b)")  # "L'Avventura" is two words, "Ocean's" is one
 
 
@@ -113,41 +114,41 @@ def words(title: str) -> list[str]:
     return title.translate(_FOLDING).split() or title.split()  # a title can be all signs: "$"
 
 
-def _counted(names: str, first: int = 1, step: int = 1) -> dict[str, str]:
-    return {name: str(first + step * at) for at, name in enumerate(names.split())}
+def _numbered(names: str, first: int, step: int = 1, suffix: str = "") -> dict[str, str]:
+    return {name: f"{first + step * at}{suffix}" for at, name in enumerate(names.split())}
 
 
-NUMERALS = (
-    _counted("zero one two three four five six seven eight nine ten eleven twelve thirteen", first=0)
-    | _counted("fourteen fifteen sixteen seventeen eighteen nineteen", first=14)
-    | _counted("twenty thirty forty fifty sixty seventy eighty ninety", first=20, step=10)
-    | _counted("i ii iii iv v vi vii viii ix x xi xii xiii")
-    | {"first": "1st", "second": "2nd", "third": "3rd"}
-    | {
-        name: f"{number}th"
-        for name, number in _counted(
-            "fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth", first=4
-        ).items()
-    }
-)
-_ENGLISH_ARTICLES = {"the", "a", "an"}
+_TENS = _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, step=10)
+SHORT_FORMS = {
+    **_numbered("zero one two three four five six seven eight nine ten eleven twelve thirteen", 0),
+    **_numbered("fourteen fifteen sixteen seventeen eighteen nineteen", 14),
+    **_TENS,
+    **_numbered("i ii iii iv v vi vii viii ix x xi xii xiii", 1),
+    **{"first": "1st", "second": "2nd", "third": "3rd"},
+    **_numbered("fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth", 4, suffix="th"),
+    **{"doctor": "dr", "drive": "dr", "mister": "mr", "saint": "st", "street": "st", "versus": "vs"},
+}
+FILLERS = {"the", "a", "an", "and", "of", "part"}  # too common to find a title by
 _INSTALMENTS = {"part", "pt", "vol", "volume", "chapter", "episode"}
-_SPECIAL = _INSTALMENTS | NUMERALS.keys()
+_SPECIAL = _INSTALMENTS | SHORT_FORMS.keys()
+
+
+def without_article(spelled: list[str]) -> list[str]:
+    return spelled[1:] if len(spelled) > 1 and spelled[0] in {"the", "a", "an"} else spelled
 
 
 def terms(spelled: list[str]) -> list[str]:
     """The words that tell titles apart: no leading article, numbers in digits, "part 2" as "2"."""
-    if len(spelled) > 1 and spelled[0] in _ENGLISH_ARTICLES:
-        spelled = spelled[1:]
+    spelled = without_article(spelled)
     if _SPECIAL.isdisjoint(spelled):
         return spelled
     kept: list[str] = []
-    for previous, word in zip(["", *spelled], spelled, strict=False):
-        # A letter that starts a title is no numeral: "X-Men", "I, Robot".
-        term = NUMERALS.get(word, word) if previous or len(word) > 1 else word
+    for previous, word in pairwise(["", *spelled]):
+        # A letter is a numeral only after a word: "Rocky V", but not "X-Men" or "I, Robot".
+        term = SHORT_FORMS.get(word, word) if len(word) > 1 or len(previous) > 1 else word
         if term.isdigit() and previous in _INSTALMENTS:
             kept[-1] = term
-        elif len(term) == 1 < len(word) and previous.endswith("ty") and previous in NUMERALS:
+        elif previous in _TENS and len(term) == 1 < len(word):
             kept[-1] = kept[-1][0] + term  # "twenty-one"
         else:
             kept.append(term)
