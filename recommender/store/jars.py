@@ -114,7 +114,8 @@ def _maven(project: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
     if maven is None:
         raise ReelgraphError(f"Maven fetches Neo4j, and there is no `mvn` on PATH. Install it. {OTHER_WAYS}")
     return subprocess.run(
-        [maven, "--batch-mode", "--quiet", f"-DoutputDirectory={project / 'jars'}", *arguments],
+        # Without -U, Maven remembers a failed download for a day instead of trying again.
+        [maven, "--batch-mode", "--quiet", "-U", f"-DoutputDirectory={project / 'jars'}", *arguments],
         cwd=project,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

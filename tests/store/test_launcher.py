@@ -189,3 +189,7 @@ class TestFailures:
         with pytest.raises(ReelgraphError, match=r"did not start: .*heap.* See .*console\.log"):
             launcher.start(tmp_path, heap="1m", version=neo4j_version, ephemeral=True)
         assert configured(tmp_path) is None
+
+
+def test_compose_runs_the_same_version(pytestconfig):
+    assert f"image: neo4j:{launcher.VERSION}\n" in (pytestconfig.rootpath / "docker-compose.yml").read_text()

@@ -1,0 +1,38 @@
+# Every target sets up what it needs. They ask only for Python 3.11+, and demo-neo4j for Java and Maven.
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+
+.PHONY: demo demo-neo4j test lint constraints
+
+demo: $(INSTALLED)
+	$(BIN)/reelgraph demo
+
+demo-neo4j: $(INSTALLED)
+	$(BIN)/reelgraph demo --neo4j
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Pins the newest releases, for every platform and every Python from 3.11 on. It does not need the
+# old pins to install, so it also mends them.
+constraints: | $(BIN)/pip
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --upgrade \
+		--no-annotate --custom-compile-command "make constraints" --quiet --output-file constraints.txt
+
+$(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[test,lint]"
+	touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Reelgraph needs Python 3.11+. Name one, as in: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
