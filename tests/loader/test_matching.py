@@ -51,10 +51,10 @@ FILMS = {  # id: (title, number of ratings)
 IMDB_IDS = {"seven": "0114369", "heat": "0113277", "noise-1": "0809931", "noise-2": "0425308"}
 
 
-def index_of(raw_titles, counts=None):
+def index_of(raw_titles, imdb_ids, counts=None):
     movies = pd.DataFrame(map(parse, raw_titles.values()), columns=["title", "year", "aliases"])
     movies["movie_id"] = list(raw_titles)
-    movies["imdb_id"] = [IMDB_IDS.get(movie_id) for movie_id in raw_titles]
+    movies["imdb_id"] = [imdb_ids.get(movie_id) for movie_id in raw_titles]
     movies["tmdb_id"] = [{"seven": "807"}.get(movie_id) for movie_id in raw_titles]
     movies = Dataset.of("test", movies).movies
     return TitleIndex.build(movies, counts and movies["movie_id"].map(counts).to_numpy())
@@ -72,7 +72,7 @@ def mapped(value, path):
 @pytest.fixture(scope="module")
 def index(tmp_path_factory):
     titles, counts = ({movie_id: film[at] for movie_id, film in FILMS.items()} for at in (0, 1))
-    return mapped(index_of(titles, counts), tmp_path_factory.mktemp("titles") / "index")
+    return mapped(index_of(titles, IMDB_IDS, counts), tmp_path_factory.mktemp("titles") / "index")
 
 
 def outcome(index, *row, **ids):
@@ -208,7 +208,7 @@ def test_labels(index):
 
 
 def test_an_empty_catalogue_has_nothing():
-    empty = index_of({})
+    empty = index_of({}, {})
     assert (empty.match("Heat", 1995, "tt0113277"), empty.search("heat", 5)) == (Match(None), [])
 
 
@@ -232,9 +232,9 @@ def rows_of(path):
 
 
 def test_accuracy_on_titles_as_imdb_spells_them(data_dir):
-    index = index_of(
-        {row["movieId"]: row["title"] for row in rows_of(data_dir / "ml-25m-catalog/movies.csv")}
-    )
+    catalogue = data_dir / "ml-25m-catalog"
+    titles = {row["movieId"]: row["title"] for row in rows_of(catalogue / "movies.csv")}
+    index = index_of(titles, {row["movieId"]: row["imdbId"] for row in rows_of(catalogue / "links.csv")})
     rows = rows_of(data_dir / "title-matches.csv")
     pairs = [(outcome(index, row["title"], int(row["year"] or 0))[0], row["movieId"]) for row in rows]
     right = sum(found == truth for found, truth in pairs)
