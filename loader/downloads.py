@@ -1,0 +1,70 @@
+"""The public data sets that can be loaded by name: fetched once, checked, and kept."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from loader.errors import DataError
+
+SITE = "https://files.grouplens.org/datasets"
+TIMEOUT = 20  # seconds without an answer
+
+
+@dataclass(frozen=True)
+class Download:
+    path: str  # within SITE
+    sha256: str
+
+
+def _movielens(**checksums: str) -> dict[str, Download]:
+    names = {name.replace("_", "-"): sha256 for name, sha256 in checksums.items()}
+    return {name: Download(f"movielens/{name}.zip", sha256) for name, sha256 in names.items()}
+
+
+DOWNLOADS = _movielens(
+    ml_100k="50d2a982c66986937beb9ffb3aa76efe955bf3d5c6b761f4e3a7cd717c6a3229",
+    ml_1m="a6898adb50b9ca05aa231689da44c217cb524e7ebd39d264c56e2832f2c54e20",
+    ml_10m="813c411ccb6122564edfe752e7f80c4dcc5aa25fa94c93622f6877a7ba252862",
+    ml_20m="96f243c338a8665f6bcc89c53edf6ee39162a846940de6b7c8c48aeada765ff3",
+    ml_25m="8b21cfb7eb1706b4ec0aac894368d90acf26ebdfb6aced3ebd4ad5bd1eb9c6aa",
+    ml_32m="e4a68655d7386b8f95f2f2424b2ff975dfdd15ffd59e0d864a14dca43e99d6ee",
+    ml_latest_small="696d65a3dfceac7c45750ad32df2c259311949efec81f0f144fdfb91ebc9e436",
+) | {
+    "hetrec": Download(
+        "hetrec2011/hetrec2011-movielens-2k-v2.zip",
+        "6f03917faa2a2914a4f100a130f4fd40412785b0629950ef72e605406c91f52e",
+    )
+}
+
+
+def fetch(name: str, cache: Path) -> Path:
+    """The zip of a named data set, from `cache` if a sound copy is there."""
+    import pooch  # slow to import, and most loads are by path
+
+    download = DOWNLOADS[name]
+    url = f"{SITE}/{download.path}"
+    by_hand = f"Download {url} yourself, and give the zip's path in place of the name {name}."
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        downloader = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT)
+        return Path(
+            pooch.retrieve(url, f"sha256:{download.sha256}", f"{name}.zip", cache, downloader=downloader)
+        )
+    except OSError as error:  # which the errors of requests are, too
+        raise DataError(f"{name} could not be downloaded: {_cause(error)}. {by_hand}") from error
+    except ValueError as error:
+        cause = "it was damaged on the way, or GroupLens has changed it"
+        raise DataError(f"The download of {name} has the wrong checksum: {cause}. {by_hand}") from error
+
+
+def _cause(error: OSError) -> str:
+    import requests
+
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"the server answered {error.response.status_code}"
+    if isinstance(error, requests.exceptions.SSLError):
+        return "the server's TLS certificate was not accepted"
+    if isinstance(error, requests.RequestException):
+        return "the server cannot be reached, or broke off"
+    return str(error)

@@ -1,0 +1,119 @@
+"""The files in a folder or a zip, looking the same either way."""
+
+from __future__ import annotations
+
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePath
+
+import charset_normalizer
+
+from loader.errors import DataError
+
+MAX_BYTES = 4 * 10**9  # ML-32M's ratings are 0.9 GB
+MAX_PACKING = 200  # tables of ratings pack about 4 to 1, zip bombs 1,000 to 1
+SMALL = 20 * 10**6  # harmless however tightly it is packed
+
+
+@dataclass(frozen=True)
+class File:
+    """A file that is not read until it is needed."""
+
+    name: str  # as messages show it
+    fetch: Callable[[], bytes]
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name).suffix.lower()
+
+    def read(self) -> bytes:
+        try:
+            return self.fetch()
+        except OSError as error:
+            raise DataError(f"{self.name} cannot be read: {error.strerror or error}.") from error
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise DataError(f"{self.name} cannot be unpacked: {error}. Unzip or fetch it again.") from error
+
+    def text(self, encoding: str | None = None) -> str:
+        """The file as text. Give `encoding` where the format fixes it."""
+        if encoding:
+            return self.read().decode(encoding)
+        # Ids and symbols look like noise to the detector, so noise rules no encoding out.
+        encodings = ["utf_8", "utf_16", "cp1252"]
+        best = charset_normalizer.from_bytes(self.read(), cp_isolation=encodings, threshold=10).best()
+        if best is None:
+            raise DataError(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+        return str(best)
+
+
+def file_at(path: Path) -> File:
+    def fetch() -> bytes:
+        check_size(str(path), path.stat().st_size)
+        return path.read_bytes()
+
+    return File(str(path), fetch)
+
+
+def files_in(path: Path) -> dict[str, File]:
+    """The files of a folder or zip, or the one file that `path` is, by their names in lower case.
+
+    A folder or zip that holds nothing but one folder stands for that folder.
+    """
+    try:
+        if path.is_dir():
+            return _in_folder(path)
+        if path.suffix.lower() == ".zip":
+            return _in_zip(path)
+    except OSError as error:
+        raise DataError(f"{path} cannot be read: {error.strerror or error}.") from error
+    except zipfile.BadZipFile as error:
+        raise DataError(f"{path} is not a whole zip file. If it was downloaded, fetch it again.") from error
+    return {path.name.lower(): file_at(path)}
+
+
+def check_size(name: str, size: int, packed: int | None = None) -> None:
+    """Refuse a file that would exhaust memory, before any of it is read."""
+    if size > MAX_BYTES:
+        raise DataError(f"{name} holds {size / 1e9:.1f} GB; the limit is {MAX_BYTES / 1e9:g} GB a file.")
+    if packed is not None and size > max(SMALL, MAX_PACKING * packed):
+        raise DataError(
+            f"{name} unpacks to more than {MAX_PACKING} times its size, which no table of ratings does. "
+            "If you trust it, unzip it and load the folder."
+        )
+
+
+def _in_folder(folder: Path) -> dict[str, File]:
+    entries = sorted(entry for entry in folder.iterdir() if not _is_clutter(entry.name))
+    if len(entries) == 1 and entries[0].is_dir():
+        return _in_folder(entries[0])
+    return {entry.name.lower(): file_at(entry) for entry in entries if entry.is_file()}
+
+
+def _in_zip(path: Path) -> dict[str, File]:
+    with zipfile.ZipFile(path) as archive:
+        members = {
+            PurePath(member.filename): member
+            for member in archive.infolist()
+            if not member.is_dir() and not any(map(_is_clutter, PurePath(member.filename).parts))
+        }
+    top = min((len(name.parts) for name in members), default=0)
+    files = {}
+    for name in sorted(name for name in members if len(name.parts) == top):
+        if name.name.lower() in files:
+            raise DataError(f"{path} holds {name.name} twice. Unzip it and load one of its folders.")
+        files[name.name.lower()] = File(str(path / name), partial(_unpack, path, members[name]))
+    return files
+
+
+def _unpack(path: Path, member: zipfile.ZipInfo) -> bytes:
+    check_size(str(path / member.filename), member.file_size, member.compress_size)
+    with zipfile.ZipFile(path) as archive, archive.open(member) as stream:
+        return stream.read(member.file_size)  # no more than was declared, and checked
+
+
+def _is_clutter(name: str) -> bool:
+    """What macOS and Office leave beside people's files."""
+    return name.startswith((".", "~$", "__MACOSX"))

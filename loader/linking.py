@@ -1,0 +1,91 @@
+"""Which of another source's movies is which of ours. A link is their row for each of our rows, or -1."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from loader.catalogue import Source, positions
+from loader.matching import TitleIndex
+from loader.packed import Array
+from loader.titles import key
+
+SAMPLE = 200  # movies compared, to tell whether two sources number them alike
+
+
+class Film(NamedTuple):
+    title: str
+    year: int | None
+    imdb_id: str | None
+    tmdb_id: str | None
+    aliases: list[str]
+
+    def is_named_like(self, other: Film) -> bool:
+        return not {*map(key, [self.title, *self.aliases])}.isdisjoint(
+            map(key, [other.title, *other.aliases])
+        )
+
+    def is_same(self, other: Film) -> bool:
+        """The IMDb id agrees, or both title and year do."""
+        if self.imdb_id and self.imdb_id == other.imdb_id:
+            return True
+        return self.year is not None and self.year == other.year and self.is_named_like(other)
+
+
+def untitled(movies: pd.DataFrame) -> Array:
+    """Which movies have only their id for a title."""
+    return (movies["title"] == movies["movie_id"]).to_numpy(bool, na_value=False)
+
+
+def share_ids(main: Source, extra: Source) -> bool:
+    """Whether an id means the same movie in both. ML-100K and ML-1M both have a movie 2, but not the same."""
+    if main.movielens_ids and extra.movielens_ids:
+        return True
+    ours, theirs = main.dataset.movies, extra.dataset.movies
+    rows = by_id(ours, theirs)
+    common = rows >= 0
+    titled = np.flatnonzero(common & ~untitled(ours) & ~untitled(theirs)[rows])
+    if not len(titled):  # nothing to compare, so go by how many ids they share
+        return bool(2 * common.sum() >= min(len(ours), len(theirs)))
+    sample = titled[:: max(1, len(titled) // SAMPLE)]
+    pairs = zip(_films(ours.iloc[sample]), _films(theirs.iloc[rows[sample]]), strict=True)
+    return bool(np.mean([our.is_same(their) or our.is_named_like(their) for our, their in pairs]) > 0.5)
+
+
+def by_id(ours: pd.DataFrame, theirs: pd.DataFrame) -> Array:
+    return positions(theirs, ours["movie_id"])
+
+
+def by_description(movies: pd.DataFrame, extra: Source, same_id: Array) -> Array:
+    """The row that describes each of our films: the one with the same id if it can be believed, else a match."""
+    theirs = extra.dataset.movies
+    ours = _films(movies)
+    rows = same_id.copy()
+    if extra.doubtful:
+        films = _films(theirs)
+        for at in np.flatnonzero((rows >= 0) & ~untitled(movies)):
+            if not ours[at].is_same(films[rows[at]]):
+                rows[at] = -1
+
+    unlinked = np.flatnonzero(rows < 0)
+    if not len(unlinked):
+        return rows
+    # HetRec describes some films under several ids, which would make each of them ambiguous.
+    distinct = np.flatnonzero(~theirs["imdb_id"].duplicated() | theirs["imdb_id"].isna())
+    index = TitleIndex.build(theirs.iloc[distinct])
+    numbered = untitled(movies) & movies["title"].str.isdigit().to_numpy(bool)
+    for at in unlinked:
+        film = ours[at]
+        if numbered[at] and numbered.mean() > 0.5:
+            continue  # the id 300 is not the film "300"
+        match = index.match(*film)
+        if match.movie is not None and (film.year or film.imdb_id or not extra.doubtful):
+            rows[at] = distinct[match.movie]
+    return rows
+
+
+def _films(movies: pd.DataFrame) -> list[Film]:
+    columns = (movies[column].to_numpy(object, na_value=None) for column in Film._fields)
+    return list(map(Film, *columns))

@@ -1,0 +1,102 @@
+"""MovieLens, in its three layouts: 100K; 1M and 10M; and CSV, from latest-small to 32M."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from loader import ratings, table
+from loader.catalogue import Source, assemble, described, listed
+from loader.cells import Table, split
+from loader.errors import DataError
+from loader.files import File
+from loader.notes import Notes
+
+RATING_FIELDS = ("user", "movie", "rating", "timestamp")
+GENRES_100K = (
+    *("unknown", "Action", "Adventure", "Animation", "Children's", "Comedy", "Crime", "Documentary", "Drama"),
+    *(
+        "Fantasy",
+        "Film-Noir",
+        "Horror",
+        "Musical",
+        "Mystery",
+        "Romance",
+        "Sci-Fi",
+        "Thriller",
+        "War",
+        "Western",
+    ),
+)
+UNUSED = ("tags.csv", "genome-scores.csv", "genome-tags.csv", "checksums.txt")
+UNIT_SEPARATOR = b"\x1f"  # stands in for "::", as Arrow splits on one character
+
+
+def recognises(files: Mapping[str, File]) -> bool:
+    return is_original(files) or {"movies.csv", "links.csv"} <= files.keys()
+
+
+def is_original(files: Mapping[str, File]) -> bool:
+    """Whether the files are in one of the layouts from before CSV, which nobody else uses."""
+    return bool(files.keys() & {"u.data", "u.item", "ratings.dat", "movies.dat"})
+
+
+def read(name: str, files: Mapping[str, File], *, rated: bool, scale: float | None = None) -> Source:
+    """Read a MovieLens folder; its ratings too if `rated`."""
+    if files.keys() & {"u.data", "u.item"}:
+        return _read_100k(name, files, rated)
+    if is_original(files):
+        return _read_dat(name, files, rated)
+    # The CSV layout is one that people also keep their own tables in, and is read as those are.
+    unused = UNUSED if rated else (*UNUSED, "ratings.csv")
+    used = {key: file for key, file in files.items() if key not in unused}
+    return replace(table.read(name, table.among(used), rated=rated, scale=scale), movielens_ids=True)
+
+
+def _read_100k(name: str, files: Mapping[str, File], rated: bool) -> Source:
+    notes = Notes()
+    file = _beside(files, "u.item", "u.data")
+    fields = ("movie", "title", "released", "on video", "address", *GENRES_100K)
+    items = _fields(file.name, file.text("latin-1").encode(), "|", fields)
+    ids = pd.Series(items.ids("movie"), dtype="string")
+    genres = pd.concat(
+        pd.DataFrame({"movie_id": ids[items.text(genre) == "1"], "genre": genre}) for genre in GENRES_100K
+    )
+    given = _ratings(files["u.data"], "\t", notes) if rated and "u.data" in files else None
+    movies = described(ids, items.ids("title"))
+    return Source(assemble(name, notes, movies, given, genres.reset_index(drop=True)))
+
+
+def _read_dat(name: str, files: Mapping[str, File], rated: bool) -> Source:
+    notes = Notes()
+    file = _beside(files, "movies.dat", "ratings.dat")
+    # ML-1M is in Latin-1 and ML-10M in UTF-8, with nothing else to tell them apart.
+    items = _fields(file.name, file.text().encode(), "::", ("movie", "title", "genres"))
+    ids = pd.Series(items.ids("movie"), dtype="string")
+    genres = listed(ids, items.text("genres"), r"\|", "genre")
+    given = _ratings(files["ratings.dat"], "::", notes) if rated and "ratings.dat" in files else None
+    movies = described(ids, items.ids("title"))
+    return Source(assemble(name, notes, movies, given, genres), movielens_ids=True)
+
+
+def _beside(files: Mapping[str, File], wanted: str, present: str) -> File:
+    if wanted not in files:
+        raise DataError(f"{files[present].name} needs {wanted}. Load the folder or zip that holds both.")
+    return files[wanted]
+
+
+def _ratings(file: File, separator: str, notes: Notes) -> pd.DataFrame:
+    utf8 = file.text("latin-1").encode()
+    timed = utf8[:200].lstrip().partition(b"\n")[0].count(separator.encode()) > 2  # some copies are not
+    rows = _fields(file.name, utf8, separator, RATING_FIELDS if timed else RATING_FIELDS[:3])
+    return ratings.latest(
+        rows.ids("user"), rows.ids("movie"), ratings.stars(rows), ratings.times(rows), notes
+    )
+
+
+def _fields(name: str, utf8: bytes, separator: str, fields: Sequence[str]) -> Table:
+    if separator == "::":
+        utf8, separator = utf8.replace(b"::", UNIT_SEPARATOR), UNIT_SEPARATOR.decode()
+    return split(name, utf8, separator, fields, {field: position for position, field in enumerate(fields)})

@@ -1,0 +1,109 @@
+"""The way in: from what a person names to a `Dataset`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from loader import downloads, hetrec, movielens, sample, table
+from loader.catalogue import Source
+from loader.dataset import Dataset
+from loader.errors import DataError, UsageError
+from loader.files import File, file_at, files_in
+from loader.join import can_mend, join
+
+Location = str | Path | pd.DataFrame
+
+SAMPLE = "sample"
+NAMES = (*downloads.DOWNLOADS, SAMPLE)
+MENDS_HETREC = "ml-25m"  # it has IMDb ids, and all but 84 of HetRec's movies
+
+
+def read(
+    source: Location, extras: Sequence[Location] = (), *, cache: Path, scale: float | None = None
+) -> Dataset:
+    """Read the ratings of `source`, with what `extras` know about the same films.
+
+    Each is a data set's name, a folder, a zip, a table's file or a data frame; an existing path wins over a
+    name. Downloads are kept in `cache`. `scale` is the top of the scale that a table's ratings are on.
+    """
+    if scale is not None and not 0 < scale < math.inf:
+        raise UsageError(
+            f"--scale is the top of the rating scale, such as 10 or 100; it cannot be {scale:g}."
+        )
+    for location in (source, *extras):
+        _check_exists(location)
+
+    main = _read(source, cache, rated=True, scale=scale)
+    if main.dataset.ratings.empty:
+        name = main.dataset.name
+        raise DataError(f"{name} has movies but no ratings. Load ratings, and add it with --with {name}.")
+
+    others = [_read(extra, cache, rated=False) for extra in extras if not _is_table(extra)]
+    # Loose tables are read together, as a credits table may name movies by a movies table's ids.
+    if loose := [extra for extra in extras if _is_table(extra)]:
+        others.append(table.read(" + ".join(map(_label, loose)), list(map(_part, loose)), rated=False))
+    if _name(source) == "hetrec" and not any(can_mend(main, other) for other in others):
+        others.append(_read(MENDS_HETREC, cache, rated=False))
+    return join(main, others)
+
+
+def _read(location: Location, cache: Path, *, rated: bool, scale: float | None = None) -> Source:
+    label, name = _label(location), _name(location)
+    if isinstance(location, pd.DataFrame):
+        return table.read(label, [location], rated=rated, scale=scale)
+    if name:
+        _refuse_scale(label, scale)
+    if name == SAMPLE:
+        return Source(sample.read())
+
+    files = files_in(downloads.fetch(name, cache) if name else _path(location))
+    if hetrec.recognises(files):
+        _refuse_scale(label, scale)
+        return hetrec.read(label, files, rated=rated)
+    if movielens.is_original(files):
+        _refuse_scale(label, scale)
+    if movielens.recognises(files):
+        return movielens.read(label, files, rated=rated, scale=scale)
+    return table.read(label, table.among(files), rated=rated, scale=scale)
+
+
+def _refuse_scale(label: str, scale: float | None) -> None:
+    if scale not in (None, 5):
+        raise UsageError(f"--scale is for a table of your own; {label} is already in stars.")
+
+
+def _check_exists(location: Location) -> None:
+    if not isinstance(location, pd.DataFrame) and not _name(location) and not _path(location).exists():
+        raise DataError(f"There is no file or folder {location}. Data sets by name: {', '.join(NAMES)}.")
+
+
+def _path(location: str | Path) -> Path:
+    return Path(location).expanduser()
+
+
+def _name(location: Location) -> str | None:
+    """The data set that is meant, unless a path is."""
+    if isinstance(location, pd.DataFrame) or _path(location).exists():
+        return None
+    name = str(location).lower()
+    return name if name in NAMES else None
+
+
+def _label(location: Location) -> str:
+    if isinstance(location, pd.DataFrame):
+        return "data frame"
+    return _name(location) or _path(location).resolve().name.removesuffix(".zip")
+
+
+def _is_table(location: Location) -> bool:
+    if isinstance(location, pd.DataFrame):
+        return True
+    return _path(location).is_file() and _path(location).suffix.lower() not in (".zip", ".dat", ".item")
+
+
+def _part(location: Location) -> File | pd.DataFrame:
+    return location if isinstance(location, pd.DataFrame) else file_at(_path(location))
