@@ -1,0 +1,25 @@
+"""Reelgraph: a movie recommender on a Neo4j graph that says why it recommends each film."""
+
+from loader.errors import (
+    DataError,
+    NotFoundError,
+    NotReadyError,
+    ReelgraphError,
+    UnavailableError,
+    UsageError,
+)
+from recommender.facade import Recommender
+from recommender.rows import Rows
+from recommender.store.server import Server
+
+__all__ = [
+    "DataError",
+    "NotFoundError",
+    "NotReadyError",
+    "Recommender",
+    "ReelgraphError",
+    "Rows",
+    "Server",
+    "UnavailableError",
+    "UsageError",
+]

@@ -1,0 +1,10 @@
+"""The `reelgraph` command: parse, call the facade, render."""
+
+from recommender.cli import ask, data, demo, evaluate, neo4j
+from recommender.cli.app import app
+
+__all__ = ["app", "ask", "data", "demo", "evaluate", "main", "neo4j"]
+
+
+def main() -> None:
+    app(prog_name="reelgraph")

@@ -1,0 +1,50 @@
+"""What the benchmarks share: the data folder, a clock, a Neo4j of their own, and one way to report."""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from recommender.store import launcher
+
+
+def data(name):
+    if not (folder := os.environ.get("REELGRAPH_DATA")):
+        sys.exit("Set REELGRAPH_DATA to the folder that holds the data sets.")
+    return Path(folder) / name
+
+
+def seconds(action, repeats=1):
+    """The median time of some runs."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def duration(time):
+    return f"{time:.2f} s" if time >= 1 else f"{time * 1000:.3g} ms"
+
+
+def compare(work, ours, peer, theirs):
+    print(f"| {work} | {duration(ours)} | {peer} | {duration(theirs)} | {theirs / ours:.1f}× |", flush=True)
+
+
+@contextmanager
+def scratch():
+    with tempfile.TemporaryDirectory(prefix="reelgraph-bench-") as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def own_neo4j(heap="2g"):
+    with scratch() as home:
+        try:
+            yield launcher.start(home, heap=heap, ephemeral=True).server
+        finally:
+            launcher.stop(home)

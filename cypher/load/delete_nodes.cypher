@@ -1,0 +1,3 @@
+MATCH (n:$($label) {reelgraph: 'loaded'})
+WITH n LIMIT $limit
+DETACH DELETE n

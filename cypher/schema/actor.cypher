@@ -1,0 +1,1 @@
+CREATE CONSTRAINT reelgraph_actor IF NOT EXISTS FOR (n:Actor) REQUIRE n.actorId IS UNIQUE

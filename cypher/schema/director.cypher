@@ -1,0 +1,1 @@
+CREATE CONSTRAINT reelgraph_director IF NOT EXISTS FOR (n:Director) REQUIRE n.directorId IS UNIQUE

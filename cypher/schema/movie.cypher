@@ -1,0 +1,1 @@
+CREATE CONSTRAINT reelgraph_movie IF NOT EXISTS FOR (n:Movie) REQUIRE n.movieId IS UNIQUE

@@ -1,0 +1,1 @@
+CREATE CONSTRAINT reelgraph_user IF NOT EXISTS FOR (n:User) REQUIRE n.userId IS UNIQUE

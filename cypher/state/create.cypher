@@ -1,0 +1,2 @@
+MERGE (r:Reelgraph {singleton: true})
+ON CREATE SET r += $state

@@ -1,0 +1,2 @@
+MATCH (r:Reelgraph)
+RETURN properties(r) AS state

@@ -1,0 +1,2 @@
+MATCH (r:Reelgraph)
+SET r += $state

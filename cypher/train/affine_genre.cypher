@@ -1,0 +1,5 @@
+UNWIND $rows AS row
+MATCH (g:Genre {name: row[0], reelgraph: 'loaded'})
+UNWIND range(0, size(row[1]) - 1) AS i
+MATCH (u:User {userId: row[1][i]})
+CREATE (u)-[:AFFINE {likeability: row[2][i]}]->(g)

@@ -1,0 +1,5 @@
+UNWIND $rows AS row
+MATCH (a:Actor {actorId: row[0]})
+UNWIND range(0, size(row[1]) - 1) AS i
+MATCH (d:Director {directorId: row[1][i]})
+CREATE (d)-[:AFFINITY {weight: row[2][i]}]->(a)

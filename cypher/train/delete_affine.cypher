@@ -1,0 +1,3 @@
+UNWIND $rows AS id
+MATCH (:User {userId: id})-[r:AFFINE]->()
+DELETE r

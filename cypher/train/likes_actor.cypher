@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+MATCH (e:Actor {actorId: row[0]})
+SET e.likes = row[1]

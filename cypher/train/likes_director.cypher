@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+MATCH (e:Director {directorId: row[0]})
+SET e.likes = row[1]

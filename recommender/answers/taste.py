@@ -1,0 +1,44 @@
+"""What a person's ratings say about them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from recommender.answers.reasons import LikedLinks
+from recommender.models.graph import KINDS
+from recommender.models.ratings import Ratings
+from recommender.store.protocol import Favourites
+from recommender.trained import Trained
+
+EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Taste:
+    kind: str  # "director", "actor" or "genre"
+    name: str
+    likeability: float  # the share of the person's liked films that are linked to it
+    films: tuple[str, ...]  # some of those
+
+
+def favourites_of(trained: Trained, history: Ratings) -> Favourites:
+    """The sparse form of cypher/rule/likeability.cypher."""
+    graph = trained.catalog.graph
+    affine = trained.rule.likeability(history)
+    favourites: Favourites = {kind: {} for kind in KINDS}
+    entities = affine.entities.values
+    for kind, entity, likeability in zip(graph.kinds(entities), entities, affine.likeability, strict=True):
+        favourites[KINDS[kind]][graph.ids[entity]] = float(likeability)
+    return favourites
+
+
+def favourite_rows(trained: Trained, history: Ratings, favourites: Favourites, n: int) -> list[Taste]:
+    catalog = trained.catalog
+    links = LikedLinks(trained, history)
+    rows = []
+    for kind, label in enumerate(KINDS):
+        for entity_id, likeability in list(favourites[label].items())[:n]:
+            if (entity := catalog.graph.find(kind, entity_id)) is not None:
+                films = tuple(catalog.index.titles[film] for film in links.films(entity)[:EXAMPLES])
+                rows.append(Taste(label, catalog.graph.names[entity], likeability, films))
+    return rows

@@ -1,0 +1,72 @@
+"""What all commands share: `--home`, `--format`, and failures as one line and an exit code."""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from recommender import Recommender, ReelgraphError, Rows, UsageError
+from recommender.cli.output import Format, note, show
+from recommender.facade import default_home
+
+Home = Annotated[
+    Path | None, typer.Option(help="The data folder. Default: REELGRAPH_HOME, else the platform's.")
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the results.")]
+
+app = typer.Typer(
+    help="A movie recommender on a Neo4j graph that says why it recommends each film.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # a pretty traceback can show local variables, such as a password
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _before_any_command(context: typer.Context, home: Home = None) -> None:
+    context.obj = home
+    context.with_resource(_one_line_failures())
+
+
+def home_of(context: typer.Context, home: Path | None) -> Path:
+    """`--home` may stand before or after the command's name."""
+    chosen: Path = home or context.obj or default_home()
+    return chosen.expanduser()
+
+
+def command(name: str | None = None) -> Callable[[Callable[..., Rows[Any]]], None]:
+    """Register a function from a `Recommender` and its own options to rows, adding the shared options."""
+
+    def register(function: Callable[..., Rows[Any]]) -> None:
+        def run(
+            *, context: typer.Context, form: FormatOption = Format.table, home: Home = None, **own: Any
+        ) -> None:
+            with Recommender(home_of(context, home)) as recommender:
+                show(function(recommender, **own), form)
+
+        own = list(inspect.signature(function).parameters.values())[1:]
+        shared = list(inspect.signature(run).parameters.values())[:-1]
+        wraps(function)(run)
+        run.__dict__["__signature__"] = inspect.Signature(own + shared)
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in own + shared}
+        app.command(name)(run)
+
+    return register
+
+
+@contextmanager
+def _one_line_failures() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ReelgraphError, OSError) as error:
+        note(f"Error: {error}")
+        raise typer.Exit(2 if isinstance(error, UsageError) else 1) from None

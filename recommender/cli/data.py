@@ -1,0 +1,47 @@
+"""Commands that fill the store and train on it."""
+
+from typing import Annotated, Any
+
+import typer
+
+from recommender import Recommender, Rows
+from recommender.cli.app import command
+from recommender.models.ratings import LIKE_FROM
+
+LikeFrom = Annotated[float, typer.Option(help="A rating of this many stars or more is a like.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
+
+
+@command()
+def load(
+    recommender: Recommender,
+    source: Annotated[
+        str,
+        typer.Argument(
+            help="A data set's name (ml-latest-small, hetrec), folder or zip, or a ratings table."
+        ),
+    ],
+    extras: Annotated[
+        list[str] | None, typer.Option("--with", help="Another source that knows more about the same films.")
+    ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Load over the data that is there.")] = False,
+    scale: Annotated[
+        float | None, typer.Option(help="The top of your table's rating scale, if not 5.")
+    ] = None,
+) -> Rows[Any]:
+    """Load ratings and movies into the store."""
+    rows = recommender.load(source, *extras or (), replace=replace, scale=scale)
+    rows.notes.append("Next: `reelgraph train`.")
+    return rows
+
+
+@command()
+def train(recommender: Recommender, like_from: LikeFrom = LIKE_FROM, seed: Seed = 0) -> Rows[Any]:
+    """Fit every model, and write the weights to the graph."""
+    return recommender.train(like_from=like_from, seed=seed)
+
+
+@command()
+def status(recommender: Recommender) -> Rows[Any]:
+    """Show the store, its data, and whether that is trained."""
+    return recommender.status()

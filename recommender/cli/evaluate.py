@@ -1,0 +1,23 @@
+"""The command that measures the models."""
+
+from typing import Annotated, Any
+
+import typer
+
+from recommender import Recommender, Rows
+from recommender.cli.app import command
+from recommender.cli.data import LikeFrom, Seed
+from recommender.models.ratings import LIKE_FROM
+
+
+@command()
+def evaluate(
+    recommender: Recommender,
+    protocol: Annotated[str, typer.Argument(help="holdout.")],
+    model: Annotated[list[str] | None, typer.Option(help="A model to test; may be repeated.")] = None,
+    seed: Seed = 0,
+    repeats: Annotated[int | None, typer.Option(help="How many random splits to average.")] = None,
+    like_from: LikeFrom = LIKE_FROM,
+) -> Rows[Any]:
+    """Measure models on random splits of the loaded data. Never changes the store."""
+    return recommender.evaluate(protocol, models=model or (), seed=seed, repeats=repeats, like_from=like_from)

@@ -1,0 +1,59 @@
+"""Commands that run a local Neo4j without Docker."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from recommender.cli.app import Home, app, home_of
+from recommender.cli.output import note
+
+if TYPE_CHECKING:
+    from recommender.store.launcher import Running
+
+commands = typer.Typer(help="Run a local Neo4j without Docker. Needs Java and Maven.", no_args_is_help=True)
+app.add_typer(commands, name="neo4j")
+
+
+@commands.command()
+def start(
+    context: typer.Context,
+    heap: Annotated[str, typer.Option(help="Java's heap size.")] = "2g",
+    home: Home = None,
+) -> None:
+    """Start Neo4j on loopback, and make it this home's store."""
+    print(describe(launch(home_of(context, home), heap)))
+    if os.environ.get("NEO4J_URI"):
+        note("NEO4J_URI is set, and wins over this server. Unset it to use this one.")
+
+
+@commands.command()
+def stop(
+    context: typer.Context,
+    embedded: Annotated[bool, typer.Option("--embedded", help="Also go back to the embedded store.")] = False,
+    home: Home = None,
+) -> None:
+    """Stop this home's Neo4j. Its data is kept."""
+    from recommender.store import launcher
+
+    folder = home_of(context, home)
+    note("Neo4j has stopped." if launcher.stop(folder) else "This home's Neo4j was not running.")
+    if embedded:
+        launcher.leave(folder)
+
+
+def launch(home: Path, heap: str = "2g") -> "Running":
+    from recommender.store import launcher
+
+    note("Starting Neo4j. The first start fetches it with Maven.")
+    return launcher.start(home, heap=heap)
+
+
+def describe(running: "Running") -> str:
+    browser = running.browser_url or "not available, because Maven could not fetch it"
+    return (
+        f"Neo4j:    {running.server.uri}\n"
+        f"Browser:  {browser}\n"
+        f"Sign in:  user {running.server.username}, with the password in {running.password_file}"
+    )

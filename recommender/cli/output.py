@@ -1,0 +1,70 @@
+"""Rows as a table, JSON or CSV on stdout, and notes on stderr."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Any
+
+from recommender.rows import Rows
+
+CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
+FORMULA = re.compile(r"(?!-\d+$)'*\s*[=+\-@\t\r]")  # a spreadsheet would run these
+PROSE = ("reasons", "films")  # columns of phrases, not of single names
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+    csv = "csv"
+
+
+def note(text: str) -> None:
+    print(CONTROLS.sub(" ", text), file=sys.stderr)
+
+
+def show(rows: Rows[Any], form: Format) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Files are UTF-8 everywhere; a terminal keeps its own encoding.
+        sys.stdout.reconfigure(encoding=None if form is Format.table else "utf-8", errors="replace")
+    records = ([getattr(row, name) for name in rows.columns] for row in rows)
+    {Format.table: _table, Format.json: _json, Format.csv: _csv}[form](rows.columns, records)
+    sys.stdout.flush()
+    for text in rows.notes:
+        note(text)
+
+
+def _json(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str).encode
+    opening = "[\n"
+    for record in records:
+        sys.stdout.write(opening + encode(dict(zip(columns, record, strict=True))))
+        opening = ",\n"
+    sys.stdout.write("[]\n" if opening == "[\n" else "\n]\n")
+
+
+def _csv(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
+    def cell(column: str, value: Any) -> Any:
+        if isinstance(value, tuple):
+            value = ("; " if column in PROSE else "|").join(value)
+        return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
+
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows(map(cell, columns, record) for record in records)
+
+
+def _table(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
+    from recommender.cli.table import print_table
+
+    def cell(column: str, value: Any) -> Any:
+        if isinstance(value, tuple):
+            value = ("\n" if column == "reasons" else "; " if column in PROSE else ", ").join(value)
+        return CONTROLS.sub(" ", value) if isinstance(value, str) else value
+
+    print_table(columns, [list(map(cell, columns, record)) for record in records])

@@ -1,0 +1,53 @@
+"""Rows for people to read, fitted to the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+
+def print_table(columns: Sequence[str], records: list[list[Any]]) -> None:
+    console = Console(highlight=False)
+    rows = [dict(zip(columns, record, strict=True)) for record in records]
+    if "reasons" in columns:
+        _print_films(console, rows)
+        return
+    shown = [name for name in columns if not rows or any(row[name] not in (None, "") for row in rows)]
+    if not console.is_terminal:
+        console.width = max(console.width, 200)  # a file or a pipe has no edge to wrap at
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in shown:
+        numeric = any(isinstance(row[name], int | float) for row in rows)
+        table.add_column(name.replace("_", " "), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(_text(name, row[name])) for name in shown))
+    console.print(table)
+
+
+def _print_films(console: Console, rows: list[dict[str, Any]]) -> None:
+    """Reasons are sentences, so a film gets a heading and its reasons below it, not a column each."""
+    several = len({row.get("user") for row in rows}) > 1
+    for number, row in enumerate(rows, 1):
+        rank = row.get("rank", number)
+        if several and rank == 1:
+            console.print(Text(f"For {row['user']}", "bold underline"))
+        title = f"{row['title']} ({row['year']})" if row["year"] else row["title"]
+        line = Text.assemble(f"{rank:>2}. ", (title, "bold"), ("  " + row["genres"], "dim"))
+        for reason in row["reasons"].splitlines():
+            line.append(f"\n    {reason}")
+        console.print(line, soft_wrap=True)
+
+
+def _text(column: str, value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.4f}" if abs(value) < 1 else f"{value:.2f}"
+    return f"{value:,}" if isinstance(value, int) and column != "year" else str(value)

@@ -1,0 +1,34 @@
+"""What a caller may choose about an evaluation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from loader.errors import UsageError
+from recommender.models.ratings import LIKE_FROM
+
+
+@dataclass(frozen=True)
+class Options:
+    models: Sequence[str] = ()
+    seed: int = 0
+    repeats: int | None = None  # how many random splits; each protocol has its own default
+    like_from: float = LIKE_FROM
+
+    def __post_init__(self) -> None:
+        if self.repeats is not None and self.repeats < 1:
+            raise UsageError("`--repeats` is 1 or more.")
+
+    def choose(self, offered: Sequence[str], default: Sequence[str]) -> list[str]:
+        """The models asked for, each once."""
+        for model in self.models:
+            if model not in offered:
+                raise UsageError(f"This protocol has no model {model!r}. Choose from {', '.join(offered)}.")
+        return list(dict.fromkeys(self.models or default))
+
+    def generators(self, default: int) -> list[np.random.Generator]:
+        """One for each split."""
+        return [np.random.default_rng([self.seed, split]) for split in range(self.repeats or default)]

@@ -1,0 +1,182 @@
+"""The one way in, for Python, the command line and the web."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+import numpy as np
+
+from loader.errors import NotFoundError, NotReadyError, UsageError
+from loader.packed import Array, Strings
+from recommender.answers.lists import MODELS, Recommendation, make_list
+from recommender.answers.taste import Taste, favourite_rows, favourites_of
+from recommender.catalog import Catalog
+from recommender.models.ranking import NEVER
+from recommender.models.ratings import LIKE_FROM, Ratings
+from recommender.models.training import Training
+from recommender.rows import Rows
+from recommender.store import open_store
+from recommender.store.protocol import Weights, new_id
+from recommender.store.server import Server, configured
+from recommender.trained import Shelf, Trained
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    Source = str | Path | pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Status:
+    store: str
+    source: str | None = None
+    users: int = 0
+    movies: int = 0
+    ratings: int = 0
+    actors: int = 0
+    directors: int = 0
+    genres: int = 0
+    trained: bool = False
+
+
+def default_home() -> Path:
+    if home := os.environ.get("REELGRAPH_HOME"):
+        return Path(home).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("reelgraph", appauthor=False)
+
+
+class Recommender:
+    """Loads, trains and answers. Without `server`, NEO4J_URI and then the home decide on the store."""
+
+    def __init__(
+        self, home: str | Path | None = None, *, server: Server | Literal["embedded"] | None = None
+    ) -> None:
+        self.home = Path(home).expanduser() if home else default_home()
+        self.store = open_store(self.home, None if server == "embedded" else server or configured(self.home))
+        self._shelf = Shelf(self.home / "trained")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def load(
+        self, source: Source, *extras: Source, replace: bool = False, scale: float | None = None
+    ) -> Rows[Status]:
+        """Load a data set by name or path, or a ratings table. `extras` add what they know of its films."""
+        from platformdirs import user_cache_path
+
+        from loader import sources
+
+        self.store.state().require_room(replace)  # before a download, not after it
+        cache = user_cache_path("reelgraph", appauthor=False) / "downloads"
+        dataset = sources.read(source, extras, cache=cache, scale=scale)
+        with self._alone():
+            self.store.load(dataset, replace=replace)
+        return Rows(Status, [Status(self.store.name, dataset.name, **dataset.counts())], dataset.notes)
+
+    def train(self, *, like_from: float = LIKE_FROM, seed: int = 0) -> Rows[Status]:
+        """Fit every model, and write the weights to the graph. A like is `like_from` stars or more."""
+        with self._alone():
+            state = self.store.state().require_loaded()
+            dataset = self.store.read()
+            catalog = Catalog.from_dataset(dataset)
+            training = Training(Ratings.from_dataset(dataset), catalog.graph, like_from, seed)
+            trained = Trained.fit(state.load_id, new_id(), catalog, training)
+            user_ids = Strings.of(dataset.user_ids.tolist())
+            weights = Weights(
+                state.load_id, trained.train_id, user_ids, catalog.index.ids, training.affine, trained.rule
+            )
+            self._shelf.put(state.store_id, trained, lambda: self.store.write_weights(weights))
+        return self.status()
+
+    def status(self) -> Rows[Status]:
+        """Which store is in use, what it holds, and whether that is trained."""
+        state = self.store.state()
+        notes = []
+        try:
+            self._shelf.get(state.require_weights())
+        except NotReadyError as error:
+            notes.append(str(error))
+        if not state.loaded:
+            return Rows(Status, [Status(self.store.name)], notes)
+        status = Status(self.store.name, state.source, **self.store.counts(), trained=not notes)
+        return Rows(Status, [status], notes)
+
+    def recommend(
+        self, user: str | None = None, *, like: Sequence[str] = (), n: int = 10, model: str = "rule"
+    ) -> Rows[Recommendation]:
+        """The best `n` films that the user has not seen, each with its reasons."""
+        if model not in MODELS:
+            raise UsageError(f"There is no model {model!r}. Choose from {', '.join(MODELS)}.")
+        trained = self._trained()
+        stars = self._history(trained, user) if user else {}
+        stars |= {trained.catalog.index.resolve(movie): 5.0 for movie in like}
+        history = Ratings.of([stars], len(trained.catalog))
+        notes = []
+        if model == "rule" and not (history.stars >= trained.like_from).any():
+            model = "popular"
+            notes.append("There are no liked films to go on, so these are the most liked films overall.")
+        scores = self._scores(trained, model, history, None if like else user)
+        return Rows(Recommendation, make_list(trained, model, user, history, scores, n), notes)
+
+    def taste(self, user: str, *, n: int = 5) -> Rows[Taste]:
+        """A user's `n` favourite directors, actors and genres."""
+        trained = self._trained()
+        history = Ratings.of([self._history(trained, user)], len(trained.catalog))
+        traversal = self.store.traversal
+        favourites = traversal.likeability(user) if traversal else favourites_of(trained, history)
+        return Rows(Taste, favourite_rows(trained, history, favourites, n))
+
+    def evaluate(self, protocol: str, **options: Any) -> Rows[Any]:
+        """Run a protocol of docs/evaluation.md on the stored data, which it never changes."""
+        from recommender import evaluation
+
+        return evaluation.run(protocol, self.store.read, evaluation.Options(**options))
+
+    def _trained(self) -> Trained:
+        try:
+            return self._shelf.get(self.store.state())
+        except NotReadyError:  # a training may have swapped the file between the two reads
+            return self._shelf.get(self.store.state())
+
+    def _history(self, trained: Trained, user: str) -> dict[int, float]:
+        history = self.store.history(user)
+        if history is None:
+            raise NotFoundError(f"There is no user {user!r}.")
+        return trained.catalog.locate(history)
+
+    def _scores(self, trained: Trained, model: str, history: Ratings, stored_user: str | None) -> Array:
+        if model != "rule" or self.store.traversal is None:
+            scores: Array = getattr(trained, model).scores(history)
+            return scores
+        trained.rule.require_people()
+        start = stored_user or favourites_of(trained, history)
+        found = trained.catalog.locate(self.store.traversal.suggest(start, trained.train_id))
+        scores = np.full((1, history.n_movies), NEVER)
+        scores[0, list(found)] = list(found.values())
+        return scores
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """One load or train at a time in a home. The lock dies with its process."""
+        from filelock import FileLock, Timeout
+
+        self.home.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self.home / "busy.lock", blocking=False).acquire()
+        except Timeout:
+            raise NotReadyError("Another load or train is running. Try again when it has ended.") from None
+        with lock:
+            yield

@@ -1,0 +1,95 @@
+"""Ratings by user: the training data, and equally a batch of histories to score."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from loader.packed import Array, Ragged, starts_of
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from loader.dataset import Dataset
+
+    Sparse = csr_array[Any, tuple[int, int]]
+
+SEEN = 0.0  # the stars of a movie that was seen but not rated
+LIKE_FROM = 4.0
+DISLIKE_UP_TO = 2.0
+
+
+@dataclass(frozen=True)
+class Ratings:
+    movies: Ragged  # each user's movies
+    stars: Array  # parallel to movies.values
+    n_movies: int
+
+    @classmethod
+    def of(cls, histories: Sequence[Mapping[int, float]], n_movies: int) -> Ratings:
+        """From each user's {movie: stars}."""
+        movies = np.fromiter(chain.from_iterable(histories), np.int32)
+        stars = np.fromiter(chain.from_iterable(history.values() for history in histories), np.float32)
+        starts = starts_of(np.array([len(history) for history in histories], np.int64))
+        return cls(Ragged(movies, starts), stars, n_movies)
+
+    @classmethod
+    def from_dataset(cls, dataset: Dataset) -> Ratings:
+        table = dataset.ratings
+        lengths = np.bincount(table["user_id"].cat.codes, minlength=len(dataset.user_ids))
+        movies = Ragged(table["movie_id"].cat.codes.to_numpy(np.int32), starts_of(lengths))
+        return cls(movies, table["rating"].to_numpy(np.float32), len(dataset.movies))
+
+    def __len__(self) -> int:
+        return len(self.movies)
+
+    @cached_property
+    def users(self) -> Array:
+        """The user of each rating."""
+        return self.movies.rows
+
+    def counts(self, weights: Array | None = None) -> Array:
+        """Each movie's number of ratings, or its sum of `weights`."""
+        return np.bincount(self.movies.values, weights, minlength=self.n_movies)
+
+    def where(self, keep: Array) -> Ratings:
+        """The same users with only some of their ratings."""
+        kept = np.flatnonzero(keep)
+        movies = Ragged(self.movies.values[kept], np.searchsorted(kept, self.movies.starts))
+        return Ratings(movies, self.stars[kept], self.n_movies)
+
+    def likes(self, like_from: float) -> Ratings:
+        return self.where(self.stars >= like_from)
+
+    def take(self, users: Array) -> Ratings:
+        """Only some users, with all their ratings."""
+        at, _ = self.movies.spans(users)
+        movies = Ragged(self.movies.values[at], starts_of(self.movies.lengths[users]))
+        return Ratings(movies, self.stars[at], self.n_movies)
+
+    def batches(self, size: int) -> Iterator[tuple[int, Ratings]]:
+        """Runs of `size` users, each with its first user's position."""
+        for first in range(0, len(self), size):
+            starts = self.movies.starts[first : first + size + 1]
+            span = slice(starts[0], starts[-1])
+            movies = Ragged(self.movies.values[span], starts - starts[0])
+            yield first, Ratings(movies, self.stars[span], self.n_movies)
+
+    def matrix(self, values: Array | None = None) -> Sparse:
+        """Users × movies, holding `values`, or ones."""
+        return sparse(self.movies, self.n_movies, values)
+
+
+def sparse(pattern: Ragged, width: int, values: Array | None = None) -> Sparse:
+    """The CSR matrix with this pattern, holding `values`, or ones."""
+    from scipy.sparse import csr_array
+
+    if values is None:
+        values = np.ones(len(pattern.values), np.float32)
+    # SciPy widens the indices to the type of the starts, and may sort them in place.
+    return csr_array((values, pattern.values.copy(), pattern.starts.astype(np.int32)), (len(pattern), width))

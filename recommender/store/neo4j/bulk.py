@@ -1,0 +1,102 @@
+"""Whole tables into the graph and out of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import chain, combinations
+
+import numpy as np
+import pandas as pd
+from neo4j import Record
+
+from loader.dataset import ACTORS, DIRECTORS, GENRES, MOVIES, Dataset
+from recommender.models.graph import KINDS
+from recommender.store.neo4j.connection import Connection
+from recommender.store.neo4j.job import BATCH, Job, listed
+from recommender.store.protocol import Weights
+
+
+def delete_dataset(job: Job) -> None:
+    job.delete_from_users("load/delete_edges")
+    job.delete_all("train/delete_weights", limit=BATCH)
+    job.delete_all("load/delete_nodes", label="Movie", limit=BATCH // 25)  # each takes its credits along
+    for label in ("User", "Actor", "Director", "Genre"):
+        job.delete_all("load/delete_nodes", label=label, limit=BATCH)
+
+
+def write_dataset(job: Job, dataset: Dataset) -> None:
+    job.write_nodes("load/movies", *(listed(dataset.movies[column].array) for column in MOVIES))
+    job.write_nodes("load/users", dataset.user_ids.tolist())
+    job.write_nodes("load/genres", dataset.genres["genre"].unique().tolist())
+    for name, credits in (("load/directors", dataset.directors), ("load/actors", dataset.actors)):
+        people = credits.drop_duplicates("person_id")
+        job.write_nodes(name, people["person_id"].tolist(), people["name"].tolist())
+
+    for name, table, owner, columns in (
+        ("load/in_genre", dataset.genres.sort_values("genre"), "genre", ["movie_id"]),
+        ("load/directed", dataset.directors, "movie_id", ["person_id"]),
+        ("load/acted_in", dataset.actors, "movie_id", ["person_id", "billing"]),
+        ("load/rated", dataset.ratings, "user_id", ["movie_id", "rating", "timestamp"]),
+    ):
+        owners, ids = pd.factorize(table[owner])
+        job.write_edges(name, ids.tolist(), owners, *(table[column].array for column in columns))
+
+
+def write_weights(job: Job, weights: Weights) -> None:
+    job.delete_from_users("train/delete_affine")
+    job.delete_all("train/delete_weights", limit=BATCH)
+    rule, affine = weights.rule, weights.affine
+    graph = rule.likeability.graph
+    ids = list(graph.ids)
+    entity_ids, user_ids = np.array(ids, object), np.array(list(weights.user_ids), object)
+
+    order = np.argsort(affine.entities.values, kind="stable")
+    entities, users = affine.entities.values[order], user_ids[affine.entities.rows[order]]
+    for kind, name in enumerate(KINDS):
+        span = graph.of_kind(kind)
+        job.write_nodes(f"train/likes_{name}", ids[span], rule.likeability.reach[span].tolist())
+        at = graph.kinds(entities) == kind
+        job.write_edges(f"train/affine_{name}", ids, entities[at], users[at], affine.likeability[order[at]])
+
+    order = np.argsort(rule.pairs.values, kind="stable")
+    a, b, affinity = rule.pairs.rows[order], rule.pairs.values[order], rule.affinity[order]
+    for first, second in combinations(range(len(KINDS)), 2):
+        at = (graph.kinds(a) == first) & (graph.kinds(b) == second)
+        name = f"train/affinity_{KINDS[first]}_{KINDS[second]}"
+        job.write_edges(name, ids, b[at], entity_ids[a[at]], affinity[at])
+
+
+def read_dataset(connection: Connection, name: str) -> Dataset:
+    def table(statement: str, columns: Iterable[str]) -> pd.DataFrame:
+        rows = chain.from_iterable(record["rows"] for record in connection.read(statement))
+        return pd.DataFrame(list(rows), columns=list(columns), dtype=object)
+
+    movies = table("read/movies", MOVIES).sort_values("movie_id")
+    return Dataset.of(
+        name,
+        movies,
+        read_ratings(connection, movies["movie_id"].tolist()),
+        table("read/genres", GENRES),
+        table("read/actors", ACTORS),
+        table("read/directors", DIRECTORS),
+    )
+
+
+def read_ratings(connection: Connection, movie_ids: list[str]) -> pd.DataFrame:
+    position = {movie_id: at for at, movie_id in enumerate(movie_ids)}
+
+    def consume(records: Iterable[Record]) -> pd.DataFrame:
+        user_ids, movies, stars = [], [np.empty(0, np.int32)], [np.empty(0, np.float32)]
+        for user, rated, ratings in records:
+            user_ids.append(user)
+            movies.append(np.array([position.get(movie_id, -1) for movie_id in rated], np.int32))
+            stars.append(np.array(ratings, np.float32))
+        users = np.repeat(np.arange(len(user_ids), dtype=np.int32), [len(part) for part in movies[1:]])
+        table = {
+            "user_id": pd.Categorical.from_codes(users, pd.Index(user_ids)),
+            "movie_id": pd.Categorical.from_codes(np.concatenate(movies), pd.Index(movie_ids)),
+            "rating": np.concatenate(stars),
+        }
+        return pd.DataFrame(table).dropna()  # a rating of a movie that no load wrote
+
+    return connection.stream("read/ratings", consume)

@@ -1,0 +1,149 @@
+"""The driver: named statements in, records out, and its failures as one line each."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j.exceptions import AuthError, ConfigurationError, ConstraintError, DriverError, Neo4jError
+
+from cypher import statement
+from loader.errors import ReelgraphError, UnavailableError
+from recommender.store.protocol import State
+from recommender.store.server import Server
+
+T = TypeVar("T")
+
+# The driver logs each retry; without a handler Python would print those beside our one line.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+PROPERTIES = {
+    "state": "state",
+    "store_id": "storeId",
+    "load_id": "loadId",
+    "train_id": "trainId",
+    "source": "source",
+    "like_from": "likeFrom",
+    "format_version": "formatVersion",
+}
+
+
+def to_state(properties: Mapping[str, Any]) -> State:
+    return State(**{field: properties[name] for field, name in PROPERTIES.items() if name in properties})
+
+
+def to_properties(state: State) -> dict[str, Any]:
+    return {PROPERTIES[field]: value for field, value in asdict(state).items()}
+
+
+class Transaction:
+    """A write transaction that holds the lock on the Reelgraph node."""
+
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        self._transaction = transaction
+        self.properties: dict[str, Any] = self.run("state/lock").single(strict=True)["state"]
+        self.state = to_state(self.properties)
+
+    def run(self, name: str, **parameters: Any) -> neo4j.Result:
+        return self._transaction.run(statement(name), parameters)
+
+
+class Connection:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self.address = re.sub(r"[^/]*@", "", server.uri) if "@" in server.uri else server.uri
+
+    def read(self, name: str, **parameters: Any) -> list[neo4j.Record]:
+        return self.stream(name, list, **parameters)
+
+    def stream(self, name: str, consume: Callable[[neo4j.Result], T], **parameters: Any) -> T:
+        """Hand a statement's records to `consume` as they arrive."""
+        return self._execute(name, parameters, neo4j.RoutingControl.READ, consume)
+
+    def prepare(self, name: str, **parameters: Any) -> None:
+        """Run a statement that comes before the Reelgraph node, and so cannot take its lock."""
+        self._execute(name, parameters, neo4j.RoutingControl.WRITE, neo4j.Result.consume)
+
+    def write(self, work: Callable[[Transaction], T], *, patience: float = 1) -> T:
+        """Run `work` in one transaction, again after a passing fault, for up to `patience` seconds."""
+        with (
+            self._failures(),
+            self._driver.session(
+                database=self._server.database,
+                bookmark_manager=self._driver.execute_query_bookmark_manager,
+                max_transaction_retry_time=patience,
+            ) as session,
+        ):
+            return session.execute_write(lambda transaction: work(Transaction(transaction)))
+
+    def close(self) -> None:
+        if driver := self.__dict__.pop("_driver", None):
+            driver.close()
+
+    def _execute(
+        self,
+        name: str,
+        parameters: dict[str, Any],
+        routing: neo4j.RoutingControl,
+        consume: Callable[[neo4j.Result], T],
+    ) -> T:
+        with self._failures():
+            return self._driver.execute_query(
+                statement(name),
+                parameters,
+                routing_=routing,
+                database_=self._server.database,
+                result_transformer_=consume,
+            )
+
+    @cached_property
+    def _driver(self) -> neo4j.Driver:
+        try:
+            driver = neo4j.GraphDatabase.driver(
+                self._server.uri,
+                auth=(self._server.username, self._server.password),
+                connection_timeout=2,
+                connection_acquisition_timeout=2.5,
+                max_transaction_retry_time=0.5,
+                initial_retry_delay=0.2,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (ConfigurationError, ValueError):
+            raise ReelgraphError(
+                "NEO4J_URI should look like neo4j://host:7687, with the credentials in NEO4J_USERNAME "
+                "and NEO4J_PASSWORD."
+            ) from None
+        try:
+            driver.verify_connectivity()  # fails at once, where a query would retry
+        except BaseException:
+            driver.close()
+            raise
+        return driver
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except AuthError as error:
+            raise UnavailableError(
+                f"Neo4j at {self.address} refused the user name or password. "
+                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except ConstraintError as error:
+            raise ReelgraphError(f"The database holds a node that clashes: {_line(error)}") from error
+        except Neo4jError as error:
+            raise UnavailableError(f"Neo4j at {self.address} failed: {_line(error)}") from error
+        except DriverError as error:
+            advice = "Run `reelgraph neo4j start`." if self._server.local else "Is it running?"
+            raise UnavailableError(f"Neo4j at {self.address} does not answer. {advice}") from error
+
+
+def _line(error: Neo4jError) -> str:
+    return (error.message or str(error.code)).splitlines()[0]

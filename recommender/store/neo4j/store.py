@@ -1,0 +1,105 @@
+"""The Store protocol on Neo4j, and the rule as a traversal."""
+
+from __future__ import annotations
+
+from dataclasses import replace as changed
+
+from loader.dataset import Dataset
+from loader.errors import NotReadyError, ReelgraphError
+from recommender.models.graph import KINDS
+from recommender.store.neo4j import bulk
+from recommender.store.neo4j.connection import Connection, Transaction, to_properties, to_state
+from recommender.store.neo4j.job import Job
+from recommender.store.protocol import Favourites, History, State, Traversal, Weights, new_id
+from recommender.store.server import Server
+
+
+class Neo4jStore:
+    name = "neo4j"
+
+    def __init__(self, server: Server) -> None:
+        self._connection = Connection(server)
+        self.traversal: Traversal | None = self
+
+    def state(self) -> State:
+        records = self._connection.read("state/read")
+        return to_state(records[0]["state"]) if records else State()
+
+    def counts(self) -> dict[str, int]:
+        self.state().require_loaded()
+        return self._connection.read("state/counts")[0].data()
+
+    def load(self, dataset: Dataset, *, replace: bool) -> None:
+        self._refuse_foreign()
+        for constraint in ("state", "user", "movie", "actor", "director"):
+            self._connection.prepare(f"schema/{constraint}")
+        self._connection.prepare("state/create", state=to_properties(State(store_id=new_id())))
+
+        def begin(transaction: Transaction) -> State:
+            transaction.state.require_room(replace)
+            return State("loading", transaction.state.store_id, new_id(), source=dataset.name)
+
+        job = Job(self._connection, begin)
+        bulk.delete_dataset(job)
+        bulk.write_dataset(job, dataset)
+        job.finish(changed(job.state, state="ready"))
+
+    def read(self) -> Dataset:
+        state = self.state().require_loaded()
+        dataset = bulk.read_dataset(self._connection, state.source)
+        self.state().require_load(state.load_id)
+        return dataset
+
+    def write_weights(self, weights: Weights) -> None:
+        def begin(transaction: Transaction) -> State:
+            transaction.state.require_load(weights.load_id)
+            return changed(transaction.state, state="training")
+
+        job = Job(self._connection, begin)
+        bulk.write_weights(job, weights)
+        like_from = weights.rule.likeability.like_from
+        job.finish(changed(job.state, state="ready", train_id=weights.train_id, like_from=like_from))
+
+    def history(self, user: str) -> History | None:
+        records = self._connection.read("read/history", userId=user)
+        return dict(records[0]["history"]) if records else None
+
+    def likeability(self, user: str) -> Favourites:
+        return self._favourites("rule/likeability", user)
+
+    def affinity(
+        self, *, director: str | None = None, actor: str | None = None, genre: str | None = None
+    ) -> float:
+        """One pair's affinity, from the AFFINE edges as they are now."""
+        records = self._connection.read("rule/affinity", directorId=director, actorId=actor, genre=genre)
+        return float(records[0]["affinity"])
+
+    def suggest(self, start: str | Favourites, train_id: str) -> dict[str, float]:
+        favourites = self._favourites("rule/affine", start) if isinstance(start, str) else start
+        scores = dict(self._connection.read("rule/suggest", **favourites)[0]["scores"])
+        # Asked last, so that a training that began meanwhile is seen too.
+        if self.state().require_weights().train_id != train_id:
+            raise NotReadyError("The data was trained again while this command ran. Run it again.")
+        return scores
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _favourites(self, statement: str, user: str) -> Favourites:
+        favourites: Favourites = {kind: {} for kind in KINDS}
+        for kind, entity, likeability in self._connection.read(statement, userId=user):
+            favourites[kind][entity] = likeability
+        return favourites
+
+    def _refuse_foreign(self) -> None:
+        nodes, relationships = self._connection.read("load/foreign")[0]
+        if nodes:
+            raise ReelgraphError(
+                f"The database at {self._connection.address} holds {nodes:,} User or Movie nodes that "
+                "Reelgraph didn't write. Use a database of its own."
+            )
+        if relationships:
+            raise ReelgraphError(
+                f"{relationships:,} relationships tie the loaded data to nodes that Reelgraph didn't write, "
+                "and loading would cut them. Remove them first, or use another database."
+            )

@@ -1,0 +1,112 @@
+"""What a store does. One contract suite, tests/store/test_contract.py, holds both stores to it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, Protocol
+
+from loader.errors import NotReadyError, ReelgraphError
+
+if TYPE_CHECKING:
+    from loader.dataset import Dataset
+    from loader.packed import Strings
+    from recommender.models.rule import Affine, Rule
+
+FORMAT_VERSION = 1
+
+History = dict[str, float]  # stars by movie id; SEEN for a movie that was not rated
+Favourites = dict[str, dict[str, float]]  # likeability by kind, then id
+
+
+def new_id() -> str:
+    return os.urandom(8).hex()
+
+
+@dataclass(frozen=True)
+class State:
+    """What a store holds. While it is `training`, the weights in the graph are not whole."""
+
+    state: Literal["empty", "loading", "training", "ready"] = "empty"
+    store_id: str = ""
+    load_id: str = ""
+    train_id: str = ""
+    source: str = ""
+    like_from: float = 0.0
+    format_version: int = FORMAT_VERSION
+
+    def __post_init__(self) -> None:
+        if self.format_version > FORMAT_VERSION:
+            raise ReelgraphError("This store was written by a newer Reelgraph. Upgrade to open it.")
+
+    @property
+    def loaded(self) -> bool:
+        return self.state in ("training", "ready")
+
+    def require_loaded(self) -> State:
+        if self.state == "loading":
+            raise NotReadyError("A load is running or was cut short. If none is running, run it again.")
+        if not self.loaded:
+            raise NotReadyError(
+                "Nothing is loaded yet. Run `reelgraph load SOURCE`, or try `reelgraph demo`."
+            )
+        return self
+
+    def require_load(self, load_id: str) -> None:
+        if self.require_loaded().load_id != load_id:
+            raise NotReadyError("Other data was loaded while this command ran. Run it again.")
+
+    def require_weights(self) -> State:
+        if self.require_loaded().state == "training":
+            raise NotReadyError("A training is running or was cut short. If none is, run `reelgraph train`.")
+        return self
+
+    def require_room(self, replace: bool) -> None:
+        if self.loaded and not replace:
+            raise ReelgraphError(f"The store already holds {self.source}. Add `--replace` to load over it.")
+
+
+@dataclass(frozen=True)
+class Weights:
+    """What one `train` writes to the graph. Users and movies are positions in the two lists of ids."""
+
+    load_id: str
+    train_id: str
+    user_ids: Strings
+    movie_ids: Strings
+    affine: Affine
+    rule: Rule
+
+
+class Traversal(Protocol):
+    """The rule, run where the graph is."""
+
+    def likeability(self, user: str) -> Favourites:
+        """A user's favourites, best first, worked out from their ratings."""
+
+    def suggest(self, start: str | Favourites, train_id: str) -> dict[str, float]:
+        """Every candidate's score, starting from a user's AFFINE edges or from given likeabilities."""
+
+
+class Store(Protocol):
+    name: str
+    traversal: Traversal | None
+
+    def state(self) -> State: ...
+
+    def counts(self) -> dict[str, int]:
+        """How many users, movies, ratings, actors, directors and genres there are."""
+
+    def load(self, dataset: Dataset, *, replace: bool) -> None:
+        """Hold this data set, untrained, in place of any other."""
+
+    def read(self) -> Dataset:
+        """Everything that training needs, in bulk. That leaves out timestamps."""
+
+    def write_weights(self, weights: Weights) -> None:
+        """Keep what the store has use for, and make `weights.train_id` the current training."""
+
+    def history(self, user: str) -> History | None:
+        """A user's ratings, or None if there is no such user."""
+
+    def close(self) -> None: ...

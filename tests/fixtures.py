@@ -1,0 +1,116 @@
+"""Stores to test on, and small data to put in them."""
+
+import json
+
+import neo4j
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from loader.dataset import Dataset
+from recommender import Recommender
+from recommender.cli import app
+
+STORES = ["embedded", pytest.param("neo4j", marks=pytest.mark.neo4j)]
+
+
+def tiny():
+    """Five films and three users: few enough to work the rule out on paper."""
+    films = [
+        ("1", "Alien", 1979, "0078748", "Ridley Scott", "Sigourney Weaver", ["Horror", "Sci-Fi"]),
+        ("2", "Blade Runner", 1982, "0083658", "Ridley Scott", "Harrison Ford", ["Sci-Fi"]),
+        ("3", "Prometheus", 2012, "1446714", "Ridley Scott", "Noomi Rapace", ["Sci-Fi"]),
+        ("4", "Aliens", 1986, "0090605", "James Cameron", "Sigourney Weaver", ["Sci-Fi"]),
+        ("5", "Witness", 1985, "0090329", "Peter Weir", "Harrison Ford", ["Drama"]),
+    ]
+    table = pd.DataFrame(
+        films, columns=["movie_id", "title", "year", "imdb_id", "director", "actor", "genre"]
+    )
+    ratings = [("a", "1", 5), ("a", "2", 4), ("a", "5", 2), ("b", "3", 4), ("b", "4", 4.5), ("c", "5", 5)]
+
+    def credits(role):
+        return table.assign(
+            name=table[role], person_id=table[role].str.split().str[-1].str.lower(), billing=1
+        )
+
+    return Dataset.of(
+        "tiny",
+        table,
+        pd.DataFrame(ratings, columns=["user_id", "movie_id", "rating"]).assign(timestamp=1_500_000_000),
+        table.explode("genre"),
+        credits("actor"),
+        credits("director"),
+    )
+
+
+def query(server, text, **parameters):
+    """Ask the database directly, as someone in Neo4j Browser would."""
+    driver = neo4j.GraphDatabase.driver(server.uri, auth=(server.username, server.password))
+    with driver, driver.session() as session:
+        return session.run(text, parameters).data()
+
+
+def wipe(server):
+    query(server, "MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 50000 ROWS")
+    query(server, "MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 50000 ROWS")
+
+
+def environment(server):
+    return {"NEO4J_URI": server.uri, "NEO4J_USERNAME": server.username, "NEO4J_PASSWORD": server.password}
+
+
+@pytest.fixture
+def empty_neo4j(neo4j_server):
+    wipe(neo4j_server)
+    return neo4j_server
+
+
+@pytest.fixture(params=STORES)
+def recommender(request, monkeypatch):
+    """An empty recommender on each store. The command line and other processes see the same one."""
+    if request.param == "neo4j":
+        for name, value in environment(request.getfixturevalue("empty_neo4j")).items():
+            monkeypatch.setenv(name, value)
+    with Recommender() as opened:
+        yield opened
+
+
+@pytest.fixture
+def on_neo4j(empty_neo4j):
+    with Recommender(server=empty_neo4j) as opened:
+        yield opened
+
+
+@pytest.fixture
+def on_tiny(recommender):
+    recommender.store.load(tiny(), replace=False)
+    recommender.train()
+    return recommender
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """The bundled sample, trained once. Tests only read from it."""
+    with Recommender(tmp_path_factory.mktemp("sample"), server="embedded") as opened:
+        opened.load("sample")
+        opened.train()
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def ml_1m(data_dir, tmp_path_factory):
+    """ML-1M with HetRec's people, trained once. Tests only read from it."""
+    with Recommender(tmp_path_factory.mktemp("ml-1m"), server="embedded") as opened:
+        opened.load(data_dir / "ml-1m", data_dir / "hetrec")
+        opened.train()
+        yield opened
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def run_json(*arguments):
+    result = run(*arguments, "--format", "json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)

@@ -1,0 +1,98 @@
+"""What both stores promise."""
+
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from loader.dataset import Dataset
+from recommender import NotReadyError, ReelgraphError
+from tests.fixtures import tiny
+
+
+@pytest.fixture
+def store(recommender):
+    return recommender.store
+
+
+def other():
+    title = "'}) DETACH DELETE n // Amélie 千"
+    movies = pd.DataFrame({"movie_id": ["007", "7"], "title": [title, "NA"], "aliases": [["a", "b"], []]})
+    return Dataset.of(
+        "other", movies, pd.DataFrame({"user_id": ["01"], "movie_id": ["007"], "rating": [0.5]})
+    )
+
+
+def test_a_new_store_is_empty_and_says_what_to_do(store):
+    assert store.state().state == "empty"
+    with pytest.raises(NotReadyError, match="reelgraph load"):
+        store.read()
+
+
+@pytest.mark.parametrize("make", [tiny, other])
+def test_what_is_loaded_is_read_back(store, make):
+    dataset = make()
+    store.load(dataset, replace=False)
+    back = store.read()
+    for table in ("movies", "genres", "actors", "directors"):
+        pd.testing.assert_frame_equal(getattr(back, table), getattr(dataset, table))
+    pd.testing.assert_frame_equal(back.ratings.iloc[:, :3], dataset.ratings.iloc[:, :3])
+    assert store.counts() == dataset.counts()
+
+
+def test_history(store):
+    store.load(tiny(), replace=False)
+    assert store.history("a") == {"1": 5, "2": 4, "5": 2}
+    assert store.history("nobody") is None
+
+
+def test_loading_over_data_needs_replace(store):
+    store.load(tiny(), replace=False)
+    before = store.state()
+    with pytest.raises(ReelgraphError, match="--replace"):
+        store.load(other(), replace=False)
+    assert store.state() == before
+    assert store.counts() == tiny().counts()
+
+
+def test_replace_leaves_nothing_of_the_old_data_or_its_training(on_tiny):
+    on_tiny.store.load(other(), replace=True)
+    assert on_tiny.store.counts() == other().counts()
+    assert on_tiny.store.history("a") is None
+    with pytest.raises(NotReadyError, match="reelgraph train"):
+        on_tiny.recommend("01")
+
+
+def test_weights_fitted_on_data_that_was_since_replaced_are_refused(on_tiny, monkeypatch):
+    write = on_tiny.store.write_weights
+    monkeypatch.setattr(
+        on_tiny.store, "write_weights", lambda weights: write(replace(weights, load_id="old"))
+    )
+    before = on_tiny.store.state()
+    with pytest.raises(NotReadyError, match="Other data"):
+        on_tiny.train()
+    assert on_tiny.store.state() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        ("ml-100k", {"users": 943, "movies": 1682, "ratings": 100_000}),
+        ("ml-latest-small", {"users": 610, "movies": 9742, "ratings": 100_836}),
+        ("ml-1m", {"users": 6040, "movies": 3883, "ratings": 1_000_209}),
+        (
+            "hetrec",
+            {
+                "users": 2113,
+                "movies": 10_197,
+                "ratings": 292_761,
+                "actors": 95_321,
+                "directors": 4060,
+                "genres": 20,
+            },
+        ),
+    ],
+)
+def test_published_counts(recommender, data_dir, name, counts):
+    recommender.load(data_dir / name)
+    assert recommender.store.counts().items() >= counts.items()
