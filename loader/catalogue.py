@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,8 @@ from loader import titles, values
 from loader.dataset import Dataset
 from loader.notes import Notes
 from loader.packed import Array
+
+Texts: TypeAlias = "pd.Series[str] | pd.Index[str] | pd.Categorical[str]"
 
 NOT_GENRES = ("(no genres listed)", *values.MISSING)
 
@@ -27,11 +29,11 @@ class Source:
     doubtful: bool = False  # a movie's title, year, IMDb id and credits may all be another film's
 
 
-def described(ids: Iterable[str], raw_titles: Iterable[str]) -> pd.DataFrame:
+def described(ids: Texts, raw_titles: Texts) -> pd.DataFrame:
     """Movies, from titles such as "Matrix, The (1999)"."""
-    parsed = [titles.parse(raw) for raw in raw_titles]
+    parsed = [titles.parse(raw) for raw in raw_titles.tolist()]
     movies = pd.DataFrame(parsed, columns=["title", "year", "aliases"])
-    return movies.assign(movie_id=list(ids)).astype(
+    return movies.assign(movie_id=ids.tolist()).astype(
         {"movie_id": "string", "title": "string", "year": "Int32"}
     )
 
@@ -71,7 +73,7 @@ def assemble(
     return Dataset.of(name, movies, ratings, genres, actors, directors, notes.lines)
 
 
-def positions(movies: pd.DataFrame, ids: pd.Series[str] | pd.Index[str]) -> Array:
+def positions(movies: pd.DataFrame, ids: Texts) -> Array:
     """The row of `movies` that has each id, or -1."""
     found = pc.index_in(pa.array(ids, pa.large_string()), pa.array(movies["movie_id"], pa.large_string()))
     return np.array(found.fill_null(-1))

@@ -67,6 +67,8 @@ class Table:
     def ids(self, column: str) -> pd.Categorical:
         """A column that names something in every row, as typed. The categories are sorted."""
         spellings, rows = self.distinct(column)
+        if column != "title" and spellings.str.fullmatch(r"\d+\.0").all():  # integers saved as floats
+            spellings = spellings.str.removesuffix(".0")
         for wrong, cause in [
             (spellings == "", f"the {column} is empty"),
             (spellings.str.contains("\n"), f"the {column} {{}} runs over several lines; close its quote"),
@@ -74,7 +76,7 @@ class Table:
             if wrong.any():
                 self.refuse(column, wrong.to_numpy(bool)[rows], cause)
         codes, ids = spellings.factorize(sort=True)
-        return pd.Categorical.from_codes(codes.astype(np.int32)[rows], ids, validate=False)
+        return pd.Categorical.from_codes(codes.astype(np.int32)[rows], pd.Index(ids), validate=False)
 
     def where(self, keep: Array) -> Table:
         """Only some rows, each still knowing its place."""
@@ -105,7 +107,7 @@ def split(
     skip: int = 0,
     quoted: bool = False,
 ) -> Table:
-    """Cut the lines after the first `skip` into a cell for each of `header`, and keep those at `positions`."""
+    """Cut each line after the first `skip` into the fields of `header`, and keep those at `positions`."""
     fields = [str(position) for position in range(len(header))]
     blank: list[int] = []
     ragged: list[pyarrow.csv.InvalidRow] = []

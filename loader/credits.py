@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import pandas as pd
 
 from loader import values
@@ -43,7 +42,9 @@ def read(keyed: Sequence[tuple[Table, pd.Series[str]]], notes: Notes) -> list[pd
 
 
 def _has_roles(table: Table) -> bool:
-    return "name" in table and "role" in table and table.distinct("role")[0].str.lower().isin(ROLES).any()
+    if "name" not in table or "role" not in table:
+        return False
+    return bool(table.distinct("role")[0].str.lower().isin(ROLES).any())
 
 
 def _credits(table: Table, ids: pd.Series[str], notes: Notes) -> Iterator[pd.DataFrame]:
@@ -66,7 +67,7 @@ def _one_a_row(table: Table, ids: pd.Series[str], column: str, notes: Notes) -> 
     names, people = table.text(column), table.text("person_id")
     notes.count((names == "").sum(), f"Credits in {table.name} dropped for having no name")
     links = pd.DataFrame(
-        {"movie_id": ids, "person_id": people.mask(people == "", names), "name": names.replace("", np.nan)}
+        {"movie_id": ids, "person_id": people.mask(people == "", names), "name": names.mask(names == "")}
     )
     return links.assign(billing=values.whole_numbers(table, "billing")) if "billing" in table else links
 

@@ -56,7 +56,7 @@ class Dataset:
     ) -> Dataset:
         """Type and sort tables that are already checked: no row repeats, and every movie id is listed."""
         movies = _typed(movies, MOVIES).sort_values("movie_id", ignore_index=True)
-        movies["aliases"] = [[] if np.ndim(titles) == 0 else list(titles) for titles in movies["aliases"]]
+        movies["aliases"] = [list(titles) if np.iterable(titles) else [] for titles in movies["aliases"]]
         return cls(
             name,
             movies,
@@ -88,13 +88,11 @@ def _typed(table: pd.DataFrame | None, columns: dict[str, str]) -> pd.DataFrame:
 
 
 def _aligned(ratings: pd.DataFrame, movie_ids: pd.Index) -> pd.DataFrame:
-    users = ratings["user_id"].cat
-    movies = ratings["movie_id"].cat
-    user_ids = users.categories.astype("string")
-    ratings["user_id"] = users.rename_categories(user_ids).cat.set_categories(user_ids.sort_values())
-    ratings["movie_id"] = movies.rename_categories(movies.categories.astype("string")).cat.set_categories(
-        movie_ids
-    )
+    for column, ids in [("user_id", None), ("movie_id", movie_ids)]:
+        found = ratings[column].cat.categories.astype("string")
+        ids = found.sort_values() if ids is None else ids
+        codes = ids.get_indexer(found).astype(np.int32)[ratings[column].cat.codes.to_numpy()]
+        ratings[column] = pd.Categorical.from_codes(codes, ids)
     user, movie = (ratings[column].cat.codes.to_numpy() for column in ("user_id", "movie_id"))
     keys = user.astype(np.int64) * len(movie_ids) + movie
     if (keys[1:] < keys[:-1]).any():

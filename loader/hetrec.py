@@ -62,7 +62,9 @@ def _table(file: File, /, **headings: str) -> Table:
 
 def _movies(file: File) -> pd.DataFrame:
     rows = _table(file, movie="id", title="title", spanish="spanishTitle", year="year", imdb="imdbID")
-    names = [_names(*pair) for pair in zip(rows.ids("title"), rows.text("spanish").tolist(), strict=True)]
+    names = [
+        _names(*pair) for pair in zip(rows.ids("title").tolist(), rows.text("spanish").tolist(), strict=True)
+    ]
     return pd.DataFrame(
         {
             "movie_id": pd.Series(rows.ids("movie"), dtype="string"),
@@ -102,7 +104,7 @@ def _seconds(rows: Table) -> pd.arrays.IntegerArray:
     parts = pd.DataFrame({part: values.numbers(rows, part) for part in DATE_PARTS}).dropna()
     dates = pd.to_datetime(parts, errors="coerce", utc=True)
     if dates.isna().any():
-        raise rows.error(int(dates.isna().idxmax()), "there is no such date")
+        raise rows.error(parts.index[dates.isna()][0], "there is no such date")
     seconds = np.full(len(rows), np.nan)
     seconds[parts.index] = values.since_1970(dates)
     return values.integers(seconds)

@@ -19,7 +19,6 @@ from loader.linking import by_description, by_id, share_ids, untitled
 from loader.notes import Notes
 from loader.packed import Array
 
-IDENTITY = ["title", "year", "imdb_id", "tmdb_id", "aliases"]
 DOUBT = (
     "HetRec gives the title, year and credits of the wrong film for about one movie in ten. "
     "To mend them, add a MovieLens catalogue: --with ml-25m."
@@ -49,20 +48,20 @@ def add(main: Source, extra: Source) -> Dataset:
     ours, theirs = main.dataset, extra.dataset
     notes = Notes([*ours.notes, *theirs.notes])
     same_id = by_id(ours.movies, theirs.movies) if share_ids(main, extra) else np.full(len(ours.movies), -1)
-    film = by_description(ours.movies, extra, same_id)
+    film = labelled = by_description(ours.movies, extra, same_id)
     if extra.doubtful:
         # HetRec's genres belong to the id, whichever film it describes there.
         described_once = ~theirs.movies["imdb_id"].duplicated(keep=False).to_numpy()
         labelled = np.where(same_id >= 0, same_id, np.where(described_once[film], film, -1))
         if (untitled(ours.movies) & (same_id >= 0)).any():
             notes.say(DOUBT)
-    else:
-        labelled = film
-    notes.count((film < 0).sum(), f"Movies that {theirs.name} does not describe")
-    notes.count(
-        len(theirs.movies) - len(np.unique(film[film >= 0])),
-        f"Movies of {theirs.name} left out, as --with adds none",
-    )
+    notes.count((film < 0).sum(), f"Movies that gain nothing, as {theirs.name} does not describe them")
+    _count_left_out(theirs, film, notes)
+    return _copied(ours, theirs, film, labelled, notes)
+
+
+def _copied(ours: Dataset, theirs: Dataset, film: Array, labelled: Array, notes: Notes) -> Dataset:
+    """Ours, with descriptions and credits copied along the link `film`, and genres along `labelled`."""
 
     def carried(links: pd.DataFrame, have: pd.DataFrame, rows: Array) -> pd.DataFrame:
         """Their links under our ids, for those of our movies that have none."""
@@ -87,6 +86,11 @@ def add(main: Source, extra: Source) -> Dataset:
     return replace(joined, ratings=ours.ratings)  # the movies' ids and order are as they were
 
 
+def _count_left_out(theirs: Dataset, film: Array, notes: Notes) -> None:
+    used = len(np.unique(film[film >= 0]))
+    notes.count(len(theirs.movies) - used, f"Movies of {theirs.name} left out, as --with adds none")
+
+
 def _precedence(source: Source) -> tuple[bool, bool, int, int, str]:
     movies = source.dataset.movies
     linked = int(movies["imdb_id"].count())
@@ -94,27 +98,29 @@ def _precedence(source: Source) -> tuple[bool, bool, int, int, str]:
 
 
 def _mended(hetrec: Source, catalogues: Sequence[Source]) -> Source:
-    """HetRec with the catalogues' word on which film each id is, and its credits moved to the films they fit."""
+    """HetRec with the catalogues' word on which film each id is, and its credits on the films they fit."""
     original = hetrec.dataset
     if not catalogues:
         return replace(hetrec, dataset=replace(original, notes=(*original.notes, DOUBT)))
-    listed = np.any([by_id(original.movies, each.dataset.movies) >= 0 for each in catalogues], axis=0)
+    links = [by_id(original.movies, catalogue.dataset.movies) for catalogue in catalogues]
+    listed = np.max(links, axis=0) >= 0
     movies = original.movies.copy()
-    movies.loc[listed, IDENTITY[1:]] = None
+    movies.loc[listed, ["year", "imdb_id", "aliases"]] = None
     movies.loc[listed, "title"] = movies["movie_id"]
-    blank = Dataset.of(original.name, movies, genres=original.genres, notes=original.notes)
+    dataset = replace(Dataset.of(original.name, movies, genres=original.genres), ratings=original.ratings)
 
-    dataset = replace(blank, ratings=original.ratings)
-    for catalogue in catalogues:
-        dataset = add(replace(hetrec, dataset=dataset), replace(catalogue, movielens_ids=True))
-    notes = Notes(list(dataset.notes))
-    credited = add(replace(hetrec, dataset=dataset), hetrec)
+    notes = Notes(list(original.notes))
+    for catalogue, rows in zip(catalogues, links, strict=True):
+        notes.lines.extend(catalogue.dataset.notes)
+        _count_left_out(catalogue.dataset, rows, notes)
+        dataset = _copied(dataset, catalogue.dataset, rows, rows, notes)
 
-    film = by_description(dataset.movies, hetrec, np.arange(len(movies)))
-    notes.count((film != np.arange(len(movies))).sum(), "Movies mended, as HetRec describes another film")
+    own = np.arange(len(movies))
+    film = by_description(dataset.movies, hetrec, own)
+    notes.count((film != own).sum(), "Movies mended, as HetRec describes another film")
     notes.count((film < 0).sum(), "Of those, left without credits as HetRec has the right film nowhere")
     notes.count((~listed).sum(), "Movies in no catalogue, left as HetRec describes them")
-    return replace(hetrec, dataset=replace(credited, notes=tuple(notes.lines)))
+    return replace(hetrec, dataset=_copied(dataset, original, film, own, notes))
 
 
 def _filled(ours: pd.DataFrame, theirs: pd.DataFrame, rows: Array) -> pd.DataFrame:

@@ -59,7 +59,7 @@ def by_id(ours: pd.DataFrame, theirs: pd.DataFrame) -> Array:
 
 
 def by_description(movies: pd.DataFrame, extra: Source, same_id: Array) -> Array:
-    """The row that describes each of our films: the one with the same id if it can be believed, else a match."""
+    """The row that describes each of our films: the same id's if that can be believed, else a match."""
     theirs = extra.dataset.movies
     ours = _films(movies)
     rows = same_id.copy()
@@ -75,11 +75,11 @@ def by_description(movies: pd.DataFrame, extra: Source, same_id: Array) -> Array
     # HetRec describes some films under several ids, which would make each of them ambiguous.
     distinct = np.flatnonzero(~theirs["imdb_id"].duplicated() | theirs["imdb_id"].isna())
     index = TitleIndex.build(theirs.iloc[distinct])
-    numbered = untitled(movies) & movies["title"].str.isdigit().to_numpy(bool)
+    numbered = (untitled(movies) & movies["title"].str.isdigit().to_numpy(bool)).mean() > 0.5
     for at in unlinked:
         film = ours[at]
-        if numbered[at] and numbered.mean() > 0.5:
-            continue  # the id 300 is not the film "300"
+        if numbered and film.title == movies["movie_id"].iloc[at]:
+            film = film._replace(title="")  # the id 300 is not the film "300"
         match = index.match(*film)
         if match.movie is not None and (film.year or film.imdb_id or not extra.doubtful):
             rows[at] = distinct[match.movie]
@@ -87,5 +87,5 @@ def by_description(movies: pd.DataFrame, extra: Source, same_id: Array) -> Array
 
 
 def _films(movies: pd.DataFrame) -> list[Film]:
-    columns = (movies[column].to_numpy(object, na_value=None) for column in Film._fields)
+    columns = (movies[column].astype(object).where(movies[column].notna(), None) for column in Film._fields)
     return list(map(Film, *columns))

@@ -1,4 +1,4 @@
-"""Checked ratings from a table of them, whatever the format: on the scale, and one for each user and movie."""
+"""Checked ratings from any format: on the scale, and one for each user and movie."""
 
 from __future__ import annotations
 
@@ -74,8 +74,15 @@ def latest(
     del pairs  # a quarter of a gigabyte on ML-32M
     if seconds is None:
         seconds = pd.arrays.IntegerArray(np.zeros(len(rating), np.int64), np.ones(len(rating), bool))
-    columns = {"user_id": users, "movie_id": movies, "rating": rating, "timestamp": seconds}
-    return pd.DataFrame({name: column[order] for name, column in columns.items()}, copy=False)
+    return pd.DataFrame(
+        {
+            "user_id": users[order],
+            "movie_id": movies[order],
+            "rating": rating[order],
+            "timestamp": seconds[order],
+        },
+        copy=False,
+    )
 
 
 def _given(table: Table) -> Array:

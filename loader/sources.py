@@ -40,7 +40,8 @@ def read(
     main = _read(source, cache, rated=True, scale=scale)
     if main.dataset.ratings.empty:
         name = main.dataset.name
-        raise DataError(f"{name} has movies but no ratings. Load ratings, and add it with --with {name}.")
+        advice = f"Load ratings, and add it with --with {name}."
+        raise DataError(" ".join([f"{name} has movies but no ratings.", *main.dataset.notes, advice]))
 
     others = [_read(extra, cache, rated=False) for extra in extras if not _is_table(extra)]
     # Loose tables are read together, as a credits table may name movies by a movies table's ids.

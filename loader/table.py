@@ -10,6 +10,7 @@ import pandas as pd
 from loader import credits, ratings, typed, values
 from loader.catalogue import Source, assemble, described, listed, positions
 from loader.cells import Table
+from loader.dataset import MOVIES
 from loader.errors import DataError
 from loader.files import File
 from loader.matching import TitleIndex
@@ -53,29 +54,37 @@ def read(
     # A table with both ids and titles goes first, as it says which movies the others' titles mean.
     about.sort(key=lambda table: (credits.is_list(table), _title_column(table) is None))
     keyed: list[tuple[Table, pd.Series[str]]] = []
-    known = None
+    facts: list[pd.DataFrame] = []
+
+    def include(table: Table, movie_ids: pd.Categorical, lists_movies: bool = True) -> None:
+        ids = pd.Series(movie_ids, dtype="string")
+        keyed.append((table, ids))
+        if lists_movies:
+            facts.append(_facts(table, ids))
+
     for table in about:
-        keyed.append((table, pd.Series(_movie_ids(table, known), dtype="string")))
-        if known is None and not credits.is_list(table):
-            known = _movies(keyed)
+        ids = _movie_ids(table, facts)
+        include(table, ids, lists_movies=given is None or not credits.is_list(table))
+        if not credits.is_list(table):
+            notes.count(
+                len(ids) - len(ids.categories), f"Rows of {table.name} merged, as their movie repeats"
+            )
 
     rating_rows = None
     if given is not None:
-        ids = _movie_ids(given, known)
-        if known is None or _title_column(given) or given.first_of(*FACTS):
+        ids = _movie_ids(given, facts)
+        if not facts or _title_column(given) or given.first_of(*FACTS):
             first = ~pd.Series(ids.codes).duplicated().to_numpy()
-            keyed.append((given.where(first), pd.Series(ids[first], dtype="string")))
+            include(given.where(first), ids[first])
         users = given.ids(given.require("user", "name"))
+        for kind, names in [("Users", users.categories), ("Movies", ids.categories)]:
+            notes.count(names.str.lower().duplicated().sum(), f"{kind} kept apart by letter case alone")
         stars, seconds = ratings.as_stars(given, scale, notes), ratings.times(given)
         del given  # on ML-32M its text is over a gigabyte
         rating_rows = ratings.latest(users, ids, stars, seconds, notes)
 
-    listings = [(table, ids) for table, ids in keyed if rating_rows is None or not credits.is_list(table)]
-    for table, ids in listings:
-        if not credits.is_list(table):
-            notes.count(ids.duplicated().sum(), f"Rows of {table.name} merged with an earlier one's movie")
     actors, directors = credits.read(keyed, notes)
-    return Source(assemble(name, notes, _movies(listings), rating_rows, _genres(keyed), actors, directors))
+    return Source(assemble(name, notes, _movies(facts), rating_rows, _genres(keyed), actors, directors))
 
 
 def among(files: Mapping[str, File]) -> list[File]:
@@ -114,7 +123,7 @@ def _sorted(name: str, tables: list[Table], rated: bool, notes: Notes) -> tuple[
             f"{name} holds several tables of ratings: {names}. Load one, or put them in one file."
         )
     # Failing a whole one, the nearest: reading it will say which column it lacks.
-    given = next(iter(candidates or with_ratings or of_users), None) if rated else None
+    given = next(iter(candidates or of_users or with_ratings), None) if rated else None
     if given is not None:
         given.require("user", "name")
         given.require("rating")
@@ -152,8 +161,8 @@ def _title_column(table: Table) -> str | None:
     return table.first_of(*(column for column in options if column != key))
 
 
-def _movie_ids(table: Table, known: pd.DataFrame | None) -> pd.Categorical:
-    """Each row's movie: its id as typed, or the id that `known` has for its title."""
+def _movie_ids(table: Table, facts: Sequence[pd.DataFrame]) -> pd.Categorical:
+    """Each row's movie: its id as typed, or the id that `facts` have for its title."""
     column = _key_column(table)
     ids = table.ids(column)
     if column in ("movie_id", "id", "imdb_id") or (column == "movie" and ids.categories.str.isdigit().all()):
@@ -167,19 +176,19 @@ def _movie_ids(table: Table, known: pd.DataFrame | None) -> pd.Categorical:
         f"{title} ({year})" if shared and year else title
         for title, year, shared in zip(titles, dated, titles.duplicated(keep=False), strict=True)
     ]
-    if known is not None and len(unlisted := np.flatnonzero(positions(known, pd.Index(films)) < 0)):
+    if facts:
+        known = _movies(facts).sort_values("movie_id")
         index = TitleIndex.build(known)
-        for at in unlisted:
+        for at in np.flatnonzero(positions(known, pd.Index(films)) < 0).tolist():
             if (movie := index.match(titles[at], dated[at] or None).movie) is not None:
                 films[at] = index.ids[movie]
     return pd.Categorical(films).take(rows)
 
 
-def _movies(keyed: Sequence[tuple[Table, pd.Series[str]]]) -> pd.DataFrame:
+def _movies(facts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """A row for each movie, with the first thing that any table says of it."""
-    movies = (
-        pd.concat(_facts(*pair) for pair in keyed).groupby("movie_id", as_index=False, sort=False).first()
-    )
+    movies = pd.concat(facts).groupby("movie_id", as_index=False, sort=False).first()
+    movies = movies.reindex(columns=list(MOVIES))
     untitled = movies[movies["title"].isna()]
     from_ids = described(untitled["movie_id"], untitled["movie_id"]).set_axis(untitled.index)
     return movies.fillna({column: from_ids[column] for column in ("title", "year", "aliases")})
@@ -189,9 +198,7 @@ def _facts(table: Table, ids: pd.Series[str]) -> pd.DataFrame:
     column = _title_column(table)
     raw = table.text(column) if column else ids[:0]
     raw = raw[raw != ""]
-    facts = (
-        described(ids[raw.index], raw.tolist()).set_axis(raw.index).reindex(ids.index).assign(movie_id=ids)
-    )
+    facts = described(ids[raw.index], raw).set_axis(raw.index).reindex(ids.index).assign(movie_id=ids)
     if "year" in table:
         facts["year"] = values.years(table, "year").fillna(facts["year"])
     if "imdb_id" in table:

@@ -47,7 +47,7 @@ def read_table(source: File | pd.DataFrame, headings: Headings) -> Table:
 
 
 def sheets(file: File) -> list[File]:
-    """Each sheet of a workbook as a CSV file whose lines are its rows. Any other file is its own one sheet."""
+    """Each sheet of a workbook as a CSV file whose lines are its rows. Any other file is one sheet."""
     if file.suffix in (".xls", ".ods", ".numbers", ".gz", ".json"):
         raise DataError(f"{file.name}: {file.suffix} files cannot be read. Save it as .csv or .xlsx.")
     if file.suffix != ".xlsx":

@@ -99,12 +99,13 @@ def _from_counts(counts: Array, table: Table, column: str) -> Array:
     if 20_000 < least <= most < 80_000:
         return np.round((counts - EXCEL_1970) * DAY)
     if 1900_00_00 < least <= most < 2100_00_00:
-        days = since_1970(pd.to_datetime(pd.Series(counts), format="%Y%m%d", errors="coerce", utc=True))
+        digits = pd.Series(integers(counts)).astype("string")
+        days = since_1970(pd.to_datetime(digits, format="%Y%m%d", errors="coerce", utc=True))
         table.refuse(column, np.isnan(days) & ~np.isnan(counts), "{} is not a date")
         return days
     while most > 1e11:  # milliseconds, or finer
         counts, most = np.where(counts > 1e11, counts / 1000, counts), most / 1000
-    return counts
+    return np.asarray(counts)
 
 
 def _year_first(dates: pd.Series[str], rows: Array, table: Table, column: str) -> pd.Series[str]:

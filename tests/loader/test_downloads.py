@@ -1,0 +1,80 @@
+"""Data sets by name, from a server on loopback."""
+
+import hashlib
+import shutil
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
+
+import pytest
+
+from loader import downloads
+from loader.errors import DataError
+
+
+@pytest.fixture(autouse=True)
+def site(folder, tmp_path, monkeypatch):
+    root = folder("site")
+    offered = {}
+    for name, layout in {"ml-1m": "ml-1m", "hetrec": "hetrec", "ml-25m": "catalogue"}.items():
+        packed = Path(shutil.make_archive(root / name, "zip", tmp_path, folder(layout).name))
+        offered[name] = downloads.Download(packed.name, hashlib.sha256(packed.read_bytes()).hexdigest())
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=root)) as server:
+        monkeypatch.setattr(downloads, "SITE", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr(downloads, "DOWNLOADS", offered)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.chdir(folder("elsewhere"))
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield root
+        server.shutdown()
+
+
+def test_a_name_is_downloaded_once_with_progress(read, site, capsys):
+    assert read("ml-1m").counts()["ratings"] == 3
+    assert "100%" in capsys.readouterr().err
+    (site / "ml-1m.zip").unlink()
+    assert read("ml-1m").name == "ml-1m"
+
+
+def test_a_damaged_copy_is_fetched_again(read, folder):
+    folder("cache", {"ml-1m.zip": "half"})
+    assert read("ml-1m").counts()["ratings"] == 3
+
+
+def test_hetrec_by_name_is_mended(read):
+    dataset = read("hetrec")
+    assert dataset.name == "hetrec + ml-25m"
+    assert "Seven" in set(dataset.movies["title"])
+
+
+def test_a_given_catalogue_saves_the_download(read, folder):
+    assert read("hetrec", folder("catalogue")).name == "hetrec + catalogue"
+
+
+def test_a_wrong_checksum_keeps_nothing(read, site, tmp_path):
+    (site / "ml-1m.zip").write_text("changed")
+    with pytest.raises(DataError, match=r"wrong checksum.*Download http.*ml-1m\.zip yourself"):
+        read("ml-1m")
+    assert not list((tmp_path / "cache").iterdir())
+
+
+def test_a_failure_says_how_to_fetch_by_hand(read, site):
+    (site / "ml-1m.zip").unlink()
+    with pytest.raises(DataError, match=r"answered 404\. Download http"):
+        read("ml-1m")
+
+
+def test_a_path_wins_over_a_name(read):
+    Path("ml-1m").write_text("user,movie,rating\na,b,4\n")
+    assert read("ml-1m").counts()["ratings"] == 1
+
+
+def test_an_unknown_source_lists_the_names(read):
+    with pytest.raises(DataError, match=r"no file or folder ml-2m.*ml-100k"):
+        read("ml-2m")
+
+
+def test_the_sample_needs_no_download(read, tmp_path):
+    assert read("sample").counts()["directors"] > 0
+    assert not (tmp_path / "cache").exists()
