@@ -64,7 +64,7 @@ class Table:
         spellings = pc.utf8_trim_whitespace(encoded.dictionary)
         return pd.Series(pd.arrays.ArrowStringArray(spellings)), encoded.indices.to_numpy()
 
-    def ids(self, column: str) -> pd.Categorical:
+    def ids(self, column: str) -> pd.Categorical[str]:
         """A column that names something in every row, as typed. The categories are sorted."""
         spellings, rows = self.distinct(column)
         if column != "title" and spellings.str.fullmatch(r"\d+\.0").all():  # integers saved as floats

@@ -53,8 +53,8 @@ def times(table: Table) -> pd.arrays.IntegerArray | None:
 
 
 def latest(
-    users: pd.Categorical,
-    movies: pd.Categorical,
+    users: pd.Categorical[str],
+    movies: pd.Categorical[str],
     rating: Array,
     seconds: pd.arrays.IntegerArray | None,
     notes: Notes,

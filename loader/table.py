@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from loader import credits, ratings, typed, values
 from loader.catalogue import Source, assemble, described, listed, positions
@@ -56,7 +57,7 @@ def read(
     keyed: list[tuple[Table, pd.Series[str]]] = []
     facts: list[pd.DataFrame] = []
 
-    def include(table: Table, movie_ids: pd.Categorical, lists_movies: bool = True) -> None:
+    def include(table: Table, movie_ids: pd.Categorical[str], lists_movies: bool = True) -> None:
         ids = pd.Series(movie_ids, dtype="string")
         keyed.append((table, ids))
         if lists_movies:
@@ -80,7 +81,8 @@ def read(
         for kind, names in [("Users", users.categories), ("Movies", ids.categories)]:
             notes.count(names.str.lower().duplicated().sum(), f"{kind} kept apart by letter case alone")
         stars, seconds = ratings.as_stars(given, scale, notes), ratings.times(given)
-        del given  # on ML-32M its text is over a gigabyte
+        del given  # on ML-32M its text is over a gigabyte, which sorting needs
+        pa.default_memory_pool().release_unused()
         rating_rows = ratings.latest(users, ids, stars, seconds, notes)
 
     actors, directors = credits.read(keyed, notes)
@@ -161,7 +163,7 @@ def _title_column(table: Table) -> str | None:
     return table.first_of(*(column for column in options if column != key))
 
 
-def _movie_ids(table: Table, facts: Sequence[pd.DataFrame]) -> pd.Categorical:
+def _movie_ids(table: Table, facts: Sequence[pd.DataFrame]) -> pd.Categorical[str]:
     """Each row's movie: its id as typed, or the id that `facts` have for its title."""
     column = _key_column(table)
     ids = table.ids(column)

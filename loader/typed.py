@@ -60,7 +60,7 @@ def sheets(file: File) -> list[File]:
             check_size(file.name, sum(part.file_size for part in archive.infolist()), len(packed))
         book = openpyxl.load_workbook(io.BytesIO(packed), read_only=True, data_only=True)
         for sheet in book:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs record them wrongly
+            sheet.reset_dimensions()  # some programs record them wrongly
         return [_as_csv(f"{file.name} [{sheet.title}]", sheet.values) for sheet in book]
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
         raise DataError(f"{file.name} is not a whole Excel workbook. Save it again.") from error

@@ -97,7 +97,7 @@ def _from_counts(counts: Array, table: Table, column: str) -> Array:
     table.refuse(column, np.abs(counts) > 1e19, "{} is not a date")
     least, most = np.fmin.reduce(counts, initial=np.inf), np.fmax.reduce(counts, initial=-np.inf)
     if 20_000 < least <= most < 80_000:
-        return np.round((counts - EXCEL_1970) * DAY)
+        return np.asarray(np.round((counts - EXCEL_1970) * DAY))
     if 1900_00_00 < least <= most < 2100_00_00:
         digits = pd.Series(integers(counts)).astype("string")
         days = since_1970(pd.to_datetime(digits, format="%Y%m%d", errors="coerce", utc=True))
