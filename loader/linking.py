@@ -80,9 +80,12 @@ def by_description(movies: pd.DataFrame, extra: Source, same_id: Array) -> Array
         film = ours[at]
         if numbered and film.title == movies["movie_id"].iloc[at]:
             film = film._replace(title="")  # the id 300 is not the film "300"
-        match = index.match(*film)
-        if match.movie is not None and (film.year or film.imdb_id or not extra.doubtful):
-            rows[at] = distinct[match.movie]
+        movie = index.match(*film).movie
+        if movie is None:
+            continue
+        # From a doubtful source, a namesake of another year is too often another film.
+        if not extra.doubtful or film.imdb_id == index.imdb_ids[movie] or film.year == index.years[movie]:
+            rows[at] = distinct[movie]
     return rows
 
 

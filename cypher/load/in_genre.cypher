@@ -1,5 +1,6 @@
+WITH [id IN $targets | COLLECT { MATCH (n:Movie {movieId: id}) RETURN n }[0]] AS targets
 UNWIND $rows AS row
 MATCH (g:Genre {name: row[0], reelgraph: 'loaded'})
 UNWIND range(0, size(row[1]) - 1) AS i
-MATCH (m:Movie {movieId: row[1][i]})
+WITH g, targets[row[1][i]] AS m
 CREATE (m)-[:IN_GENRE]->(g)

@@ -1,5 +1,6 @@
+WITH [id IN $targets | COLLECT { MATCH (n:Actor {actorId: id}) RETURN n }[0]] AS targets
 UNWIND $rows AS row
 MATCH (g:Genre {name: row[0], reelgraph: 'loaded'})
 UNWIND range(0, size(row[1]) - 1) AS i
-MATCH (a:Actor {actorId: row[1][i]})
-CREATE (a)-[:AFFINITY {weight: row[2][i]}]->(g)
+WITH g, targets[row[1][i]] AS a, row[2][i] AS weight
+CREATE (a)-[:AFFINITY {weight: weight}]->(g)

@@ -12,7 +12,7 @@ from neo4j import Record
 from loader.dataset import ACTORS, DIRECTORS, GENRES, MOVIES, Dataset
 from recommender.models.graph import KINDS
 from recommender.store.neo4j.connection import Connection
-from recommender.store.neo4j.job import BATCH, Job, listed
+from recommender.store.neo4j.job import BATCH, Ends, Job, listed
 from recommender.store.protocol import Weights
 
 
@@ -32,14 +32,14 @@ def write_dataset(job: Job, dataset: Dataset) -> None:
         people = credits.drop_duplicates("person_id")
         job.write_nodes(name, people["person_id"].tolist(), people["name"].tolist())
 
-    for name, table, owner, columns in (
-        ("load/in_genre", dataset.genres.sort_values("genre"), "genre", ["movie_id"]),
-        ("load/directed", dataset.directors, "movie_id", ["person_id"]),
-        ("load/acted_in", dataset.actors, "movie_id", ["person_id", "billing"]),
-        ("load/rated", dataset.ratings, "user_id", ["movie_id", "rating", "timestamp"]),
+    for name, table, owner, target, columns in (
+        ("load/in_genre", dataset.genres.sort_values("genre"), "genre", "movie_id", []),
+        ("load/directed", dataset.directors, "movie_id", "person_id", []),
+        ("load/acted_in", dataset.actors, "movie_id", "person_id", ["billing"]),
+        ("load/rated", dataset.ratings, "user_id", "movie_id", ["rating", "timestamp"]),
     ):
-        owners, ids = pd.factorize(table[owner])
-        job.write_edges(name, ids.tolist(), owners, *(table[column].array for column in columns))
+        ends = [Ends(ids.tolist(), at) for at, ids in (table[owner].factorize(), table[target].factorize())]
+        job.write_edges(name, *ends, *(table[column].array for column in columns))
 
 
 def write_weights(job: Job, weights: Weights) -> None:
@@ -47,23 +47,23 @@ def write_weights(job: Job, weights: Weights) -> None:
     job.delete_all("train/delete_weights", limit=BATCH)
     rule, affine = weights.rule, weights.affine
     graph = rule.likeability.graph
-    ids = list(graph.ids)
-    entity_ids, user_ids = np.array(ids, object), np.array(list(weights.user_ids), object)
+    ids, user_ids = list(graph.ids), list(weights.user_ids)
 
     order = np.argsort(affine.entities.values, kind="stable")
-    entities, users = affine.entities.values[order], user_ids[affine.entities.rows[order]]
+    entities, users = affine.entities.values[order], affine.entities.rows[order]
     for kind, name in enumerate(KINDS):
         span = graph.of_kind(kind)
         job.write_nodes(f"train/likes_{name}", ids[span], rule.likeability.reach[span].tolist())
         at = graph.kinds(entities) == kind
-        job.write_edges(f"train/affine_{name}", ids, entities[at], users[at], affine.likeability[order[at]])
+        ends = Ends(ids, entities[at]), Ends(user_ids, users[at])
+        job.write_edges(f"train/affine_{name}", *ends, affine.likeability[order[at]])
 
     order = np.argsort(rule.pairs.values, kind="stable")
     a, b, affinity = rule.pairs.rows[order], rule.pairs.values[order], rule.affinity[order]
     for first, second in combinations(range(len(KINDS)), 2):
         at = (graph.kinds(a) == first) & (graph.kinds(b) == second)
         name = f"train/affinity_{KINDS[first]}_{KINDS[second]}"
-        job.write_edges(name, ids, b[at], entity_ids[a[at]], affinity[at])
+        job.write_edges(name, Ends(ids, b[at]), Ends(ids, a[at]), affinity[at])
 
 
 def read_dataset(connection: Connection, name: str) -> Dataset:

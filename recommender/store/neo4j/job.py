@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from neo4j import SummaryCounters
@@ -15,8 +15,15 @@ from loader.packed import Array
 from recommender.store.neo4j.connection import Connection, Transaction, to_properties
 from recommender.store.protocol import State, new_id
 
-BATCH = 50_000  # relationships or nodes to a transaction
+BATCH = 20_000  # relationships or nodes to a transaction
 PATIENCE = 30  # seconds to ride out a restart or a change of leader
+
+
+class Ends(NamedTuple):
+    """One end of many relationships, as positions in a list of node ids."""
+
+    ids: Sequence[str]
+    positions: Array
 
 
 class Job:
@@ -56,26 +63,29 @@ class Job:
     def write_nodes(self, name: str, *columns: Sequence[Any]) -> None:
         """Run a statement over `$rows` that each hold one item of every column."""
         for first in _progress(name, range(0, len(columns[0]), BATCH)):
-            self._write(name, list(zip(*(column[first : first + BATCH] for column in columns), strict=True)))
+            self._write(name, 0, rows=list(zip(*(c[first : first + BATCH] for c in columns), strict=True)))
 
-    def write_edges(self, name: str, ids: Sequence[str], owners: Array, *columns: Any) -> None:
-        """Create a relationship for each item of `owners`, which are sorted positions in `ids`.
+    def write_edges(self, name: str, owners: Ends, targets: Ends, *columns: Any) -> None:
+        """Create a relationship between each owner and its target. The owners come in runs.
 
-        A row is an owner's id and its part of each column: lists cost the driver a quarter of what maps do.
+        A row is an owner's id and its part of each column, as lists cost the driver a quarter of what maps
+        do. Targets are positions in `$targets`, so the server looks each up once for a whole batch.
         """
-        for first in _progress(name, range(0, len(owners), BATCH)):
-            batch = owners[first : first + BATCH]
-            lists = [listed(column[first : first + BATCH]) for column in columns]
+        for first in _progress(name, range(0, len(owners.positions), BATCH)):
+            span = slice(first, first + BATCH)
+            batch = owners.positions[span]
+            used, local = np.unique(targets.positions[span], return_inverse=True)
+            lists = [local.tolist(), *(listed(column[span]) for column in columns)]
             starts = [0, *(np.flatnonzero(np.diff(batch)) + 1).tolist(), len(batch)]
-            rows = [[ids[batch[a]], *(values[a:b] for values in lists)] for a, b in pairwise(starts)]
-            self._write(name, rows, edges=len(batch))
+            rows = [[owners.ids[batch[a]], *(values[a:b] for values in lists)] for a, b in pairwise(starts)]
+            self._write(name, len(batch), rows=rows, targets=[targets.ids[at] for at in used.tolist()])
 
     def delete_from_users(self, name: str) -> None:
         """Run a statement over `$rows` of user ids, cut so that each run meets about a batch of edges."""
         ids, degrees = self._connection.read("read/degrees")[0]
         cuts = np.flatnonzero(np.diff(np.cumsum(degrees) // BATCH, prepend=-1)).tolist()
         for first, last in _progress(name, list(pairwise([*cuts, len(ids)]))):
-            self._write(name, ids[first:last])
+            self._write(name, 0, rows=ids[first:last])
 
     def delete_all(self, name: str, **parameters: Any) -> None:
         """Repeat a statement that deletes a limited number of things, until it finds none."""
@@ -83,10 +93,10 @@ class Job:
         while not counters or counters[-1].contains_updates:
             self.step(lambda tx: counters.append(tx.run(name, **parameters).consume().counters))
 
-    def _write(self, name: str, rows: list[Any], edges: int | None = None) -> None:
+    def _write(self, name: str, edges: int, **parameters: Any) -> None:
         def work(transaction: Transaction) -> None:
-            created = transaction.run(name, rows=rows).consume().counters.relationships_created
-            if edges is not None and created != edges:  # a MATCH that misses drops its row silently
+            created = transaction.run(name, **parameters).consume().counters.relationships_created
+            if created != edges:  # a MATCH that misses drops its row silently
                 raise ReelgraphError("The graph was changed while it was being written. Run this again.")
 
         self.step(work)
