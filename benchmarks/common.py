@@ -8,6 +8,10 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from loader import sources
+from recommender.models.graph import Graph
+from recommender.models.ratings import Ratings
+from recommender.models.training import Training
 from recommender.store import launcher
 
 
@@ -15,6 +19,11 @@ def data(name):
     if not (folder := os.environ.get("REELGRAPH_DATA")):
         sys.exit("Set REELGRAPH_DATA to the folder that holds the data sets.")
     return Path(folder) / name
+
+
+def training_on(name, *extras):
+    dataset = sources.read(data(name), [data(extra) for extra in extras], cache=Path(tempfile.gettempdir()))
+    return Training(Ratings.from_dataset(dataset), Graph.from_dataset(dataset))
 
 
 def seconds(action, repeats=1):

@@ -13,6 +13,7 @@ import numpy as np
 
 from loader.errors import NotFoundError, NotReadyError, UsageError
 from loader.packed import Array, Strings
+from recommender.answers.genres import GenreView, genre_views
 from recommender.answers.lists import MODELS, Recommendation, make_list
 from recommender.answers.taste import Taste, favourite_rows, favourites_of
 from recommender.catalog import Catalog
@@ -84,7 +85,7 @@ class Recommender:
         dataset = sources.read(source, extras, cache=cache, scale=scale)
         with self._alone():
             self.store.load(dataset, replace=replace)
-        return Rows(Status, [Status(self.store.name, dataset.name, **dataset.counts())], dataset.notes)
+        return Rows(Status, self.status(), dataset.notes)
 
     def train(self, *, like_from: float = LIKE_FROM, seed: int = 0) -> Rows[Status]:
         """Fit every model, and write the weights to the graph. A like is `like_from` stars or more."""
@@ -95,9 +96,7 @@ class Recommender:
             training = Training(Ratings.from_dataset(dataset), catalog.graph, like_from, seed)
             trained = Trained.fit(state.load_id, new_id(), catalog, training)
             user_ids = Strings.of(dataset.user_ids.tolist())
-            weights = Weights(
-                state.load_id, trained.train_id, user_ids, catalog.index.ids, training.affine, trained.rule
-            )
+            weights = Weights(state.load_id, trained.train_id, user_ids, catalog.index.ids, training)
             self._shelf.put(state.store_id, trained, lambda: self.store.write_weights(weights))
         return self.status()
 
@@ -138,6 +137,27 @@ class Recommender:
         traversal = self.store.traversal
         favourites = traversal.likeability(user) if traversal else favourites_of(trained, history)
         return Rows(Taste, favourite_rows(trained, history, favourites, n))
+
+    def genres(
+        self,
+        movie: str | None = None,
+        *,
+        unlabeled: bool = False,
+        surprising: bool = False,
+        model: str = "ridge",
+        n: int | None = None,
+    ) -> Rows[GenreView]:
+        """Listed genres beside the audience's: for a movie, those that list none, surprises, or all."""
+        trained = self._trained()
+        at = None if movie is None else trained.catalog.index.resolve(movie)
+        rows = Rows(
+            GenreView, genre_views(trained, model, at, unlabeled=unlabeled, surprising=surprising, n=n)
+        )
+        if not rows:
+            rows.notes.append(
+                "Every movie lists a genre." if unlabeled else "No well-rated film is a surprise."
+            )
+        return rows
 
     def evaluate(self, protocol: str, **options: Any) -> Rows[Any]:
         """Run a protocol of docs/evaluation.md on the stored data, which it never changes."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from loader.errors import NotReadyError
 from recommender.catalog import Catalog
+from recommender.models.genres import Audience
 from recommender.models.popular import Popular
 from recommender.models.rule import Rule
 from recommender.models.training import Training
@@ -24,10 +25,13 @@ class Trained:
     catalog: Catalog
     popular: Popular
     rule: Rule
+    audience: Audience
 
     @classmethod
     def fit(cls, load_id: str, train_id: str, catalog: Catalog, training: Training) -> Trained:
-        return cls(load_id, train_id, training.like_from, catalog, training.popular, training.rule)
+        return cls(
+            load_id, train_id, training.like_from, catalog, training.popular, training.rule, training.audience
+        )
 
 
 class Shelf:

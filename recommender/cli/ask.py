@@ -7,6 +7,8 @@ import typer
 from recommender import Recommender, Rows
 from recommender.cli.app import command
 
+MOVIE_HELP = "A title, with or without its year, or id:47, or an IMDb id."
+
 User = Annotated[str, typer.Argument(help="A loaded user's id.")]
 Count = Annotated[int, typer.Option("-n", min=1, help="How many rows.")]
 
@@ -27,3 +29,18 @@ def recommend(
 def taste(recommender: Recommender, user: User, n: Count = 5) -> Rows[Any]:
     """Show a user's favourite directors, actors and genres."""
     return recommender.taste(user, n=n)
+
+
+@command()
+def genres(
+    recommender: Recommender,
+    movie: Annotated[str | None, typer.Argument(help=MOVIE_HELP)] = None,
+    unlabeled: Annotated[bool, typer.Option("--unlabeled", help="The movies that list no genre.")] = False,
+    surprising: Annotated[
+        bool, typer.Option("--surprising", help="Well-rated films that the audience sees differently.")
+    ] = False,
+    model: Annotated[str, typer.Option(help="ridge or bernoulli.")] = "ridge",
+    n: Annotated[int | None, typer.Option("-n", min=1, help="At most this many rows.")] = None,
+) -> Rows[Any]:
+    """Show listed genres beside those that the audience sees."""
+    return recommender.genres(movie, unlabeled=unlabeled, surprising=surprising, model=model, n=n)

@@ -1,5 +1,6 @@
 """The command that measures the models."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -13,11 +14,21 @@ from recommender.models.ratings import LIKE_FROM
 @command()
 def evaluate(
     recommender: Recommender,
-    protocol: Annotated[str, typer.Argument(help="holdout.")],
+    protocol: Annotated[str, typer.Argument(help="holdout or genres.")],
     model: Annotated[list[str] | None, typer.Option(help="A model to test; may be repeated.")] = None,
     seed: Seed = 0,
     repeats: Annotated[int | None, typer.Option(help="How many random splits to average.")] = None,
     like_from: LikeFrom = LIKE_FROM,
+    plot: Annotated[Path | None, typer.Option(help="Draw the protocol's figures in this file.")] = None,
+    train_share: Annotated[float, typer.Option(help="For genres: the share of movies to learn from.")] = 0.8,
 ) -> Rows[Any]:
     """Measure models on random splits of the loaded data. Never changes the store."""
-    return recommender.evaluate(protocol, models=model or (), seed=seed, repeats=repeats, like_from=like_from)
+    return recommender.evaluate(
+        protocol,
+        models=model or (),
+        seed=seed,
+        repeats=repeats,
+        like_from=like_from,
+        plot=plot,
+        train_share=train_share,
+    )

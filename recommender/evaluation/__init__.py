@@ -7,6 +7,7 @@ from typing import Any
 
 from loader.dataset import Dataset
 from loader.errors import UsageError
+from recommender.evaluation.genres import genres
 from recommender.evaluation.holdout import holdout
 from recommender.evaluation.options import Options
 from recommender.models.graph import Graph
@@ -16,12 +17,15 @@ from recommender.rows import Rows
 
 __all__ = ["PROTOCOLS", "Options", "run"]
 
-PROTOCOLS: dict[str, Callable[[Training, Options], Rows[Any]]] = {"holdout": holdout}
+PROTOCOLS: dict[str, Callable[[Training, Options], Rows[Any]]] = {"holdout": holdout, "genres": genres}
+PLOTTED = ("genres",)
 
 
 def run(protocol: str, read: Callable[[], Dataset], options: Options) -> Rows[Any]:
     if protocol not in PROTOCOLS:
         raise UsageError(f"There is no protocol {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
+    if options.plot and protocol not in PLOTTED:
+        raise UsageError(f"`--plot` is for {' and '.join(PLOTTED)}.")
     dataset = read()
     data = Training(
         Ratings.from_dataset(dataset), Graph.from_dataset(dataset), options.like_from, options.seed

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -17,10 +18,16 @@ class Options:
     seed: int = 0
     repeats: int | None = None  # how many random splits; each protocol has its own default
     like_from: float = LIKE_FROM
+    plot: str | Path | None = None  # a file to draw the protocol's figures in
+    train_share: float = 0.8  # for `genres`
 
     def __post_init__(self) -> None:
         if self.repeats is not None and self.repeats < 1:
             raise UsageError("`--repeats` is 1 or more.")
+        if self.plot and Path(self.plot).suffix.lower() not in (".png", ".svg", ".pdf"):
+            raise UsageError("`--plot` names a .png, .svg or .pdf file.")
+        if self.plot and not Path(self.plot).parent.is_dir():
+            raise UsageError(f"There is no folder {Path(self.plot).parent} for the plot.")
 
     def choose(self, offered: Sequence[str], default: Sequence[str]) -> list[str]:
         """The models asked for, each once."""

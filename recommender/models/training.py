@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from loader.errors import UsageError
+from recommender.models.genres import Audience
 from recommender.models.graph import Graph
 from recommender.models.popular import Popular
 from recommender.models.ratings import LIKE_FROM, Ratings
@@ -40,3 +41,7 @@ class Training:
     @cached_property
     def rule(self) -> Rule:
         return Rule.fit(self.likeability, self.affine)
+
+    @cached_property
+    def audience(self) -> Audience:
+        return Audience.fit(self.ratings, self.graph, self.seed)

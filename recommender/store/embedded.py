@@ -108,7 +108,7 @@ class EmbeddedStore:
     def write_weights(self, weights: Weights) -> None:
         with self._transaction() as state:
             state.require_load(weights.load_id)
-            self._set(replace(state, train_id=weights.train_id, like_from=weights.rule.likeability.like_from))
+            self._set(replace(state, train_id=weights.train_id, like_from=weights.training.like_from))
 
     def history(self, user: str) -> History | None:
         return self._index().history(user)

@@ -11,7 +11,7 @@ from loader.errors import NotReadyError, ReelgraphError
 if TYPE_CHECKING:
     from loader.dataset import Dataset
     from loader.packed import Strings
-    from recommender.models.rule import Affine, Rule
+    from recommender.models.training import Training
 
 FORMAT_VERSION = 1
 
@@ -74,8 +74,7 @@ class Weights:
     train_id: str
     user_ids: Strings
     movie_ids: Strings
-    affine: Affine
-    rule: Rule
+    training: Training
 
 
 class Traversal(Protocol):

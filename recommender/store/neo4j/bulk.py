@@ -10,6 +10,7 @@ import pandas as pd
 from neo4j import Record
 
 from loader.dataset import ACTORS, DIRECTORS, GENRES, MOVIES, Dataset
+from recommender.models.genres import perceived
 from recommender.models.graph import KINDS
 from recommender.store.neo4j.connection import Connection
 from recommender.store.neo4j.job import BATCH, Ends, Job, listed
@@ -38,16 +39,18 @@ def write_dataset(job: Job, dataset: Dataset) -> None:
         ("load/acted_in", dataset.actors, "movie_id", "person_id", ["billing"]),
         ("load/rated", dataset.ratings, "user_id", "movie_id", ["rating", "timestamp"]),
     ):
-        ends = [Ends(ids.tolist(), at) for at, ids in (table[owner].factorize(), table[target].factorize())]
+        ends = [
+            Ends(list(map(str, ids)), at) for at, ids in (table[owner].factorize(), table[target].factorize())
+        ]
         job.write_edges(name, *ends, *(table[column].array for column in columns))
 
 
 def write_weights(job: Job, weights: Weights) -> None:
     job.delete_from_users("train/delete_affine")
     job.delete_all("train/delete_weights", limit=BATCH)
-    rule, affine = weights.rule, weights.affine
-    graph = rule.likeability.graph
-    ids, user_ids = list(graph.ids), list(weights.user_ids)
+    training = weights.training
+    rule, affine, graph = training.rule, training.affine, training.graph
+    ids, user_ids, movie_ids = list(graph.ids), list(weights.user_ids), list(weights.movie_ids)
 
     order = np.argsort(affine.entities.values, kind="stable")
     entities, users = affine.entities.values[order], affine.entities.rows[order]
@@ -64,6 +67,11 @@ def write_weights(job: Job, weights: Weights) -> None:
         at = (graph.kinds(a) == first) & (graph.kinds(b) == second)
         name = f"train/affinity_{KINDS[first]}_{KINDS[second]}"
         job.write_edges(name, Ends(ids, b[at]), Ends(ids, a[at]), affinity[at])
+
+    audience = training.audience
+    genres, movies = np.nonzero(perceived(audience.ridge).T)
+    ends = Ends(ids, audience.entities[genres]), Ends(movie_ids, movies)
+    job.write_edges("train/perceived_as", *ends, audience.ridge[movies, genres])
 
 
 def read_dataset(connection: Connection, name: str) -> Dataset:

@@ -57,7 +57,7 @@ class Neo4jStore:
 
         job = Job(self._connection, begin)
         bulk.write_weights(job, weights)
-        like_from = weights.rule.likeability.like_from
+        like_from = weights.training.like_from
         job.finish(changed(job.state, state="ready", train_id=weights.train_id, like_from=like_from))
 
     def history(self, user: str) -> History | None:

@@ -1,0 +1,35 @@
+"""The five Bernoulli models, fitted and asked, beside scikit-learn's on the same matrices."""
+
+import numpy as np
+from sklearn.naive_bayes import BernoulliNB
+
+from benchmarks.common import compare, seconds, training_on
+from recommender.models.genres import labels_of
+from recommender.models.genres.bernoulli import Bernoulli
+
+
+def measure(name):
+    data = training_on(name)
+    _, labels = labels_of(data.graph)
+    movies = np.random.default_rng(0).permutation(np.flatnonzero(data.ratings.counts() * labels.any(axis=1)))
+    tested, learned = np.split(movies, [len(movies) // 5])
+    taught, model = np.isin(np.arange(len(labels)), learned), Bernoulli.of(data.ratings)
+
+    def ours():
+        return model.log_joint(labels, taught, tested).sum(axis=0).argmax(axis=1)
+
+    # A movie is a sample of each genre that it lists, weighted as in the paper.
+    rows, genres = np.nonzero(labels[learned])
+    weights = 1 / labels[learned].sum(axis=1)[rows]
+    matrices = [(votes.columns[learned[rows]], votes.columns[tested]) for votes in model.votes]
+
+    def theirs():
+        fits = ((BernoulliNB(binarize=None).fit(train, genres, weights), test) for train, test in matrices)
+        return sum(fit.predict_joint_log_proba(test) for fit, test in fits).argmax(axis=1)
+
+    compare(f"Bernoulli fit and predict, {name}", seconds(ours, 21), "5 × BernoulliNB", seconds(theirs, 21))
+
+
+if __name__ == "__main__":
+    measure("ml-latest-small")
+    measure("ml-1m")

@@ -1,0 +1,94 @@
+"""Ridge regression from who rated a movie to its genres, with calibrated probabilities."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from loader.packed import Array
+from recommender.models.products import Operator
+from recommender.models.ratings import Ratings
+from recommender.models.solvers import conjugate_gradient
+
+PENALTY = 1.0
+RECEPTION = 0.2  # the weight of being rated as often and as well, beside being rated by the same people
+HELD_BACK = 0.2  # the share of the taught movies that the probabilities are calibrated on
+GUESS = np.array([-4.0, 8, 0, 0, 0, 0, 0])  # the calibration with no evidence: a score of a half is even odds
+
+
+@dataclass(frozen=True)
+class Ridge:
+    audiences: Operator  # users × movies; each column has unit length
+    reception: Array  # movies × bumps on a grid of log count and mean stars
+    counts: Array
+
+    @classmethod
+    def of(cls, ratings: Ratings) -> Ridge:
+        counts = np.maximum(ratings.counts(), 1)
+        lengths = np.sqrt(counts, dtype=np.float32)
+        user_means = np.bincount(ratings.users, ratings.stars) / np.maximum(np.bincount(ratings.users), 1)
+        esteem = ratings.counts(ratings.stars - user_means[ratings.users]) / (counts + 1)
+        reception = np.einsum("ma,mb->mab", _bumps(np.log(counts)), _bumps(2 * esteem)).reshape(
+            len(counts), -1
+        )
+        audiences = Operator.of(ratings.matrix(1 / lengths[ratings.movies.values]))
+        return cls(audiences, (RECEPTION**0.5 * reception).astype(np.float32), counts)
+
+    def probabilities(self, labels: Array, taught: Array, rng: np.random.Generator) -> Array:
+        """Lessons × movies × genres. A lesson is a row of `taught`, which marks the movies to learn from."""
+        held_back = taught & (rng.random(taught.shape) < HELD_BACK)
+        final, trial = np.split(self.scores(labels, np.concatenate([taught, taught & ~held_back])), 2)
+        for lesson, held in enumerate(held_back):
+            rates = (labels[taught[lesson]].sum(axis=0) + 0.5) / (taught[lesson].sum() + 1)
+            weights = _logistic(_evidence(trial[lesson, held], self.counts[held], rates), labels[held])
+            final[lesson] = expit(_evidence(final[lesson], self.counts, rates) @ weights)
+        return final
+
+    def scores(self, labels: Array, taught: Array) -> Array:
+        """Each lesson's ridge fit of the centred labels, with the means added back.
+
+        The dual form is solved iteratively, so the movies × movies kernel is never built.
+        """
+        movies, genres = labels.shape
+        means = (taught @ labels / np.maximum(taught.sum(axis=1, keepdims=True), 1)).astype(np.float32)
+        mask = np.repeat(taught.T, genres, axis=1).astype(np.float32)
+        targets = mask * (labels[:, None] - means).reshape(movies, -1)
+        duals = conjugate_gradient(lambda x: mask * self._kernel(x) + PENALTY * x, targets, tolerance=0.05)
+        scores: Array = self._kernel(duals).reshape(movies, -1, genres) + means
+        return scores.transpose(1, 0, 2)
+
+    def _kernel(self, columns: Array) -> Array:
+        product: Array = self.audiences.T @ (self.audiences @ columns)
+        product += self.reception @ (self.reception.T @ columns)
+        return product
+
+
+def _bumps(values: Array) -> Array:
+    """Unit vectors whose inner products are about exp(-distance² / 2)."""
+    bumps = np.exp(-((values[:, None] - np.arange(np.floor(values.min()), values.max() + 1)) ** 2))
+    unit: Array = bumps / np.linalg.norm(bumps, axis=1, keepdims=True)
+    return unit
+
+
+def _evidence(scores: Array, counts: Array, rates: Array) -> Array:
+    """What a probability depends on: the score, how few rated the movie, and how common the genre is.
+
+    All genres share the weights, since a rare one has too few movies to calibrate alone.
+    """
+    few, base = counts[:, None] ** -0.5, logit(rates)
+    terms = (1, scores, np.sqrt(np.maximum(scores, 0) + 0.01), few, few * scores, base, few * base)
+    return np.stack(np.broadcast_arrays(*terms), axis=-1, dtype=np.float32)
+
+
+def _logistic(evidence: Array, outcomes: Array) -> Array:
+    """Logistic regression by Newton's method, drawn weakly toward GUESS."""
+    x, y = evidence.reshape(-1, len(GUESS)).astype(np.float64), outcomes.ravel()
+    weights = GUESS.copy()
+    for _ in range(12):
+        p = expit(x @ weights)
+        # The floor on the curvature keeps a step from overshooting where the data can be separated.
+        curvature = (x.T * np.maximum(p * (1 - p), 0.005)) @ x + 0.2 * np.eye(len(GUESS))
+        weights += np.linalg.solve(curvature, x.T @ (y - p) - 0.2 * (weights - GUESS))
+    return weights

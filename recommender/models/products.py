@@ -1,0 +1,82 @@
+"""Sparse × dense products on every core. They are most of what fitting costs, and SciPy's use one core."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+from loader.packed import Array
+
+if TYPE_CHECKING:
+    from recommender.models.ratings import Sparse
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def kernel(function: F) -> F:
+    """Compile once, keep on disk, and let other threads run meanwhile."""
+    # Reordering sums lets them use vector instructions; NaN and infinity keep their meaning.
+    compiled = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+    return cast(F, compiled(function))
+
+
+def by_rows(work: Callable[..., None], starts: Array, *arguments: Any) -> None:
+    """Call `work(first, last, starts, *arguments)` on runs of rows that hold about equally many values."""
+    parts = 4 * CORES if starts[-1] > 50_000 else 1
+    cuts = np.searchsorted(starts, np.linspace(0, starts[-1], parts, endpoint=False)).tolist()
+    with ThreadPoolExecutor(CORES) as pool:
+        list(pool.map(lambda a, b: work(a, b, starts, *arguments), cuts, [*cuts[1:], len(starts) - 1]))
+
+
+@dataclass(frozen=True)
+class Operator:
+    """A sparse matrix, held both by row and by column, to multiply float32 arrays with."""
+
+    rows: Sparse
+    columns: Sparse
+
+    @classmethod
+    def of(cls, matrix: Sparse) -> Operator:
+        return cls(matrix, matrix.T.tocsr())
+
+    @property
+    def T(self) -> Operator:
+        return Operator(self.columns, self.rows)
+
+    def __matmul__(self, dense: Array) -> Array:
+        product = np.zeros((self.rows.shape[0], dense.shape[1]), np.float32)
+        dense = np.ascontiguousarray(dense, np.float32)
+        by_rows(_multiply, self.rows.indptr, self.rows.indices, self.rows.data, dense, product)
+        return product
+
+
+@kernel
+def _multiply(
+    first: int, last: int, starts: Array, columns: Array, values: Array, dense: Array, product: Array
+) -> None:
+    for row in range(first, last):
+        out = product[row]
+        at, end = starts[row], starts[row + 1]
+        while at + 4 <= end:  # four at a time, to write `out` a quarter as often
+            a, b, c, d = (
+                dense[columns[at]],
+                dense[columns[at + 1]],
+                dense[columns[at + 2]],
+                dense[columns[at + 3]],
+            )
+            p, q, r, s = values[at], values[at + 1], values[at + 2], values[at + 3]
+            for k in range(len(out)):
+                out[k] += p * a[k] + q * b[k] + r * c[k] + s * d[k]
+            at += 4
+        for rest in range(at, end):
+            a, p = dense[columns[rest]], values[rest]
+            for k in range(len(out)):
+                out[k] += p * a[k]
