@@ -15,7 +15,8 @@ from loader.errors import NotFoundError, NotReadyError, UsageError
 from loader.packed import Array, Strings
 from recommender.answers.genres import GenreView, genre_views
 from recommender.answers.lists import MODELS, Recommendation, make_list
-from recommender.answers.taste import Taste, favourite_rows, favourites_of
+from recommender.answers.stars import Prediction, predictions
+from recommender.answers.taste import Taste, favourite_rows, favourites_of, trait_rows
 from recommender.catalog import Catalog
 from recommender.models.ranking import NEVER
 from recommender.models.ratings import LIKE_FROM, Ratings
@@ -130,13 +131,30 @@ class Recommender:
         scores = self._scores(trained, model, history, None if like else user)
         return Rows(Recommendation, make_list(trained, model, user, history, scores, n), notes)
 
+    def predict(
+        self, user: str | None = None, movie: str | None = None, *, pairs: Source | None = None
+    ) -> Rows[Prediction]:
+        """The stars that a user would give a movie, or each of a table's `pairs`, in its order."""
+        trained = self._trained()
+        index = trained.catalog.index
+        if pairs is None and user is not None and movie is not None:
+            asked = [(user, index.resolve(movie))]
+        elif pairs is not None and user is None and movie is None:
+            from loader.lists import read_pairs
+
+            asked = read_pairs(pairs, index, lambda name: self.store.history(name) is not None)
+        else:
+            raise UsageError("Give a user and a movie, or else `--pairs`.")
+        history_of = lambda name: Ratings.of([self._history(trained, name)], len(trained.catalog))  # noqa: E731
+        return Rows(Prediction, predictions(trained, asked, history_of))
+
     def taste(self, user: str, *, n: int = 5) -> Rows[Taste]:
-        """A user's `n` favourite directors, actors and genres."""
+        """A user's `n` favourite directors, actors and genres, and their place on each leading trait."""
         trained = self._trained()
         history = Ratings.of([self._history(trained, user)], len(trained.catalog))
         traversal = self.store.traversal
         favourites = traversal.likeability(user) if traversal else favourites_of(trained, history)
-        return Rows(Taste, favourite_rows(trained, history, favourites, n))
+        return Rows(Taste, favourite_rows(trained, history, favourites, n) + trait_rows(trained, history))
 
     def genres(
         self,

@@ -13,6 +13,7 @@ from recommender.models.genres import Audience
 from recommender.models.popular import Popular
 from recommender.models.rule import Rule
 from recommender.models.training import Training
+from recommender.models.traits.model import Traits
 from recommender.store import arrays
 from recommender.store.protocol import State
 
@@ -26,11 +27,19 @@ class Trained:
     popular: Popular
     rule: Rule
     audience: Audience
+    traits: Traits
 
     @classmethod
     def fit(cls, load_id: str, train_id: str, catalog: Catalog, training: Training) -> Trained:
         return cls(
-            load_id, train_id, training.like_from, catalog, training.popular, training.rule, training.audience
+            load_id,
+            train_id,
+            training.like_from,
+            catalog,
+            training.popular,
+            training.rule,
+            training.audience,
+            training.traits,
         )
 
 

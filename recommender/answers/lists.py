@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from loader.packed import Array
-from recommender.answers.reasons import Reason, popular_reasons, rule_reasons
+from recommender.answers.reasons import Reason, popular_reasons, rule_reasons, trait_reasons
 from recommender.models.ranking import NEVER, top
 from recommender.models.ratings import Ratings
 from recommender.trained import Trained
 
-REASONS = {"rule": rule_reasons, "popular": popular_reasons}
+REASONS = {"rule": rule_reasons, "traits": trait_reasons, "popular": popular_reasons}
 MODELS = tuple(REASONS)
 
 
@@ -25,6 +25,10 @@ class Recommendation:
     year: int | None
     genres: tuple[str, ...]
     score: float
+    stars: float
+    low: float
+    high: float
+    like_probability: float
     reasons: tuple[str, ...]
     paths: tuple[Reason, ...] = field(repr=False)  # the same reasons, with the films and entities they name
 
@@ -36,6 +40,7 @@ def make_list(
     scores[:, catalog.original != np.arange(len(catalog))] = NEVER
     scores[history.users, catalog.original[history.movies.values]] = NEVER
     movies = top(scores, n).values
+    forecast = np.transpose(trained.traits.forecast(trained.traits.people(history)[0], movies)).tolist()
     return [
         Recommendation(
             user,
@@ -43,6 +48,7 @@ def make_list(
             *catalog.describe(movie),
             catalog.graph.genres_of(movie),
             float(scores[0, movie]),
+            *forecast[rank - 1],
             tuple(reason.text for reason in reasons),
             tuple(reasons),
         )

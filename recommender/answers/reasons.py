@@ -9,7 +9,7 @@ import numpy as np
 
 from loader.packed import Array
 from recommender.models.graph import GENRE, KINDS
-from recommender.models.ratings import Ratings
+from recommender.models.ratings import SEEN, Ratings
 from recommender.trained import Trained
 
 NAMED = 2  # films named in one reason
@@ -21,7 +21,7 @@ class Reason:
     """A path from a person, through `films` that they liked and maybe an entity, to a film."""
 
     text: str
-    kind: str  # "director", "actor", "genre", or "popular"
+    kind: str  # "director", "actor", "genre", "traits" or "popular"
     name: str | None = None  # the entity's
     films: tuple[str, ...] = ()  # movie ids
 
@@ -39,6 +39,27 @@ def popular_reasons(trained: Trained, history: Ratings, movies: Array) -> list[l
     return [
         [Reason(f"liked by {count:,} {'person' if count == 1 else 'people'}", "popular")] for count in likes
     ]
+
+
+def trait_reasons(trained: Trained, history: Ratings, movies: Array) -> list[list[Reason]]:
+    """The liked films whose ratings add most to each movie's affinity, and its bias if that adds too."""
+    traits, index = trained.traits, trained.catalog.index
+    (person,) = traits.people(history)
+    liked = history.stars[history.stars > SEEN] >= trained.like_from
+    reasons = []
+    for movie, terms in zip(
+        movies, traits.sources(person, movies) * (liked & (person.pulls > 0)), strict=True
+    ):
+        own = []
+        if films := [person.movies[at] for at in np.argsort(-terms)[:NAMED] if terms[at] > 0]:
+            text = f"shares traits with {listing([index.titles[film] for film in films])}, which you liked"
+            own.append(Reason(text, "traits", films=tuple(index.ids[film] for film in films)))
+        if traits.biases[movie] > 0:
+            own.append(Reason("rated above the average film, whatever people's tastes", "popular"))
+        reasons.append(
+            own or [Reason("among the likeliest to be liked of the films that are left", "popular")]
+        )
+    return reasons
 
 
 def rule_reasons(trained: Trained, history: Ratings, movies: Array) -> list[list[Reason]]:

@@ -15,10 +15,13 @@ EXAMPLES = 3
 
 @dataclass(frozen=True)
 class Taste:
-    kind: str  # "director", "actor" or "genre"
+    kind: str  # "director", "actor", "genre" or "trait"
     name: str
-    likeability: float  # the share of the person's liked films that are linked to it
-    films: tuple[str, ...]  # some of those
+    likeability: float | None = None  # the share of the person's liked films that are linked to it,
+    films: tuple[str, ...] = ()  # and some of those
+    place: float | None = None  # on a trait's line, from -1 to 1, with the average person at 0,
+    left: tuple[str, ...] = ()  # and well-known films at its ends
+    right: tuple[str, ...] = ()
 
 
 def favourites_of(trained: Trained, history: Ratings) -> Favourites:
@@ -41,4 +44,14 @@ def favourite_rows(trained: Trained, history: Ratings, favourites: Favourites, n
             if (entity := catalog.graph.find(kind, entity_id)) is not None:
                 films = tuple(catalog.index.titles[film] for film in links.films(entity)[:EXAMPLES])
                 rows.append(Taste(label, catalog.graph.names[entity], likeability, films))
+    return rows
+
+
+def trait_rows(trained: Trained, history: Ratings) -> list[Taste]:
+    lines, titles = trained.traits.lines, trained.catalog.index.titles
+    (person,) = trained.traits.people(history)
+    rows = []
+    for number, (place, ends) in enumerate(zip(lines.places(person), lines.ends, strict=True), 1):
+        left, right = (tuple(titles[film] for film in end) for end in ends)
+        rows.append(Taste("trait", f"trait {number}", place=place, left=left, right=right))
     return rows

@@ -1,5 +1,6 @@
 """Commands that answer from the trained models."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -19,15 +20,26 @@ def recommend(
     user: Annotated[str | None, typer.Argument(help="A loaded user's id.")] = None,
     like: Annotated[list[str] | None, typer.Option(help="A film that you like.")] = None,
     n: Count = 10,
-    model: Annotated[str, typer.Option(help="rule or popular.")] = "rule",
+    model: Annotated[str, typer.Option(help="rule, traits or popular.")] = "rule",
 ) -> Rows[Any]:
     """Recommend films, each with its reasons."""
     return recommender.recommend(user, like=like or (), n=n, model=model)
 
 
 @command()
+def predict(
+    recommender: Recommender,
+    user: Annotated[str | None, typer.Argument(help="A loaded user's id.")] = None,
+    movie: Annotated[str | None, typer.Argument(help=MOVIE_HELP)] = None,
+    pairs: Annotated[Path | None, typer.Option(help="A table of userId and movieId to predict.")] = None,
+) -> Rows[Any]:
+    """Predict a user's stars for a film, with an 80% range and the probability of a like."""
+    return recommender.predict(user, movie, pairs=pairs)
+
+
+@command()
 def taste(recommender: Recommender, user: User, n: Count = 5) -> Rows[Any]:
-    """Show a user's favourite directors, actors and genres."""
+    """Show a user's favourite directors, actors and genres, and place on each trait."""
     return recommender.taste(user, n=n)
 
 

@@ -15,7 +15,7 @@ from recommender.rows import Rows
 
 CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
 FORMULA = re.compile(r"(?!-\d+$)'*\s*[=+\-@\t\r]")  # a spreadsheet would run these
-PROSE = ("reasons", "films")  # columns of phrases, not of single names
+PROSE = ("reasons", "films", "left", "right")  # columns of phrases, not of single names
 
 
 class Format(StrEnum):

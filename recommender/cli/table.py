@@ -16,7 +16,15 @@ def print_table(columns: Sequence[str], records: list[list[Any]]) -> None:
     rows = [dict(zip(columns, record, strict=True)) for record in records]
     if "reasons" in columns:
         _print_films(console, rows)
-        return
+    elif "place" in columns:
+        if favourites := [row for row in rows if row["place"] is None]:
+            _print_columns(console, columns, favourites)
+        _print_lines(console, [row for row in rows if row["place"] is not None])
+    else:
+        _print_columns(console, columns, rows)
+
+
+def _print_columns(console: Console, columns: Sequence[str], rows: list[dict[str, Any]]) -> None:
     shown = [name for name in columns if not rows or any(row[name] not in (None, "") for row in rows)]
     if not console.is_terminal:
         console.width = max(console.width, 200)  # a file or a pipe has no edge to wrap at
@@ -38,9 +46,28 @@ def _print_films(console: Console, rows: list[dict[str, Any]]) -> None:
             console.print(Text(f"For {row['user']}", "bold underline"))
         title = f"{row['title']} ({row['year']})" if row["year"] else row["title"]
         line = Text.assemble(f"{rank:>2}. ", (title, "bold"), ("  " + row["genres"], "dim"))
+        if row.get("stars") is not None:
+            line.append(f"  ★ {row['stars']:.1f}", "yellow")
+            line.append(f" ({row['low']:.2g}–{row['high']:.2g})", "dim")
         for reason in row["reasons"].splitlines():
             line.append(f"\n    {reason}")
         console.print(line, soft_wrap=True)
+
+
+def _print_lines(console: Console, rows: list[dict[str, Any]]) -> None:
+    """Each trait as a line, with films at its ends and the person on it."""
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(justify="right")
+    grid.add_column(no_wrap=True)
+    for row in rows:
+        at = round((row["place"] + 1) * 12)
+        line = Text.assemble(
+            f"\n◀{'─' * at}", ("●", "bold yellow"), f"{'─' * (24 - at)}▶\n", (f"{row['name']:^27}", "dim")
+        )
+        left, right = (Text(row[end].replace("; ", "\n")) for end in ("left", "right"))
+        grid.add_row()
+        grid.add_row(left, line, right)
+    console.print(grid)
 
 
 def _text(column: str, value: Any) -> str:
@@ -49,5 +76,5 @@ def _text(column: str, value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:.4f}" if abs(value) < 1 else f"{value:.2f}"
+        return f"{value:.4f}" if abs(value) < 1.5 else f"{value:.2f}"
     return f"{value:,}" if isinstance(value, int) and column != "year" else str(value)

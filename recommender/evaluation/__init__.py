@@ -10,6 +10,7 @@ from loader.errors import UsageError
 from recommender.evaluation.genres import genres
 from recommender.evaluation.holdout import holdout
 from recommender.evaluation.options import Options
+from recommender.evaluation.ratings import ratings
 from recommender.models.graph import Graph
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
@@ -17,8 +18,12 @@ from recommender.rows import Rows
 
 __all__ = ["PROTOCOLS", "Options", "run"]
 
-PROTOCOLS: dict[str, Callable[[Training, Options], Rows[Any]]] = {"holdout": holdout, "genres": genres}
-PLOTTED = ("genres",)
+PROTOCOLS: dict[str, Callable[[Training, Options], Rows[Any]]] = {
+    "holdout": holdout,
+    "genres": genres,
+    "ratings": ratings,
+}
+PLOTTED = ("genres", "ratings")
 
 
 def run(protocol: str, read: Callable[[], Dataset], options: Options) -> Rows[Any]:

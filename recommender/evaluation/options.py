@@ -20,6 +20,7 @@ class Options:
     like_from: float = LIKE_FROM
     plot: str | Path | None = None  # a file to draw the protocol's figures in
     train_share: float = 0.8  # for `genres`
+    traits: Sequence[int] = ()  # for `ratings`: how many, each in turn
 
     def __post_init__(self) -> None:
         if self.repeats is not None and self.repeats < 1:

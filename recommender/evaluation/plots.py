@@ -10,10 +10,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from loader.packed import Array
+from recommender.evaluation.metrics import calibration_curve
 from recommender.models.genres.bernoulli import CORRELATED
 
 if TYPE_CHECKING:
     from recommender.evaluation.genres import GenreAccuracy
+    from recommender.evaluation.ratings import RatingAccuracy
 
 
 def plot_genres(
@@ -45,4 +47,28 @@ def plot_genres(
     matrix.set_xticks(range(len(names)), names, rotation=90, fontsize=8, parse_math=False)
     matrix.set_yticks(range(len(names)), names, fontsize=8, parse_math=False)
     matrix.set_title(f"Correlation (dots: over {CORRELATED})")
+    figure.savefig(path, dpi=100)
+
+
+def plot_ratings(
+    path: str | Path, curves: Mapping[str, tuple[Array, Array]], rows: Sequence[RatingAccuracy]
+) -> None:
+    """Calibration, and beside it the error against the number of traits when several were tried."""
+    overall = [row for row in rows if row.subset == "all"]
+    swept = len({row.traits for row in overall}) > 1
+    figure = Figure(figsize=(5.2 * (1 + swept), 4.8), layout="constrained")
+    calibration, *rest = figure.subplots(1, 1 + swept, squeeze=False)[0]
+    calibration.plot([0, 1], [0, 1], color="0.75", linewidth=1)
+    for label, curve in curves.items():
+        if f"K = {overall[-1].traits}," in label:
+            calibration.plot(*calibration_curve(*curve)[:2], "o-", markersize=4, label=label)
+    calibration.set(title="Calibration", xlabel="Predicted probability of a like", ylabel="Share liked")
+    calibration.legend(frameon=False)
+    for sweep in rest:
+        for model in dict.fromkeys(row.model for row in overall):
+            own = [row for row in overall if row.model == model]
+            sweep.plot([str(row.traits) for row in own], [row.rmse for row in own], "o-", label=model)
+        sweep.set(title="Error by number of traits", xlabel="Traits", ylabel="RMSE")
+        sweep.legend(frameon=False)
+        sweep.grid(alpha=0.25)
     figure.savefig(path, dpi=100)

@@ -10,20 +10,25 @@ from loader.errors import DataError
 from loader.packed import Array, starts_of
 from recommender.models.ratings import Ratings
 
+GIVEN = 5  # ratings that a newcomer brings
+
 
 @dataclass(frozen=True)
 class Split:
     train: Ratings
-    given: Ratings  # the histories of the tested users
-    hidden: Ratings  # of the same users
+    users: Array  # those who are tested,
+    given: Ratings  # their histories,
+    hidden: Ratings  # and the rest of their ratings
+
+    def __post_init__(self) -> None:
+        if not len(self.given) or not len(self.train.stars):
+            raise DataError("The data has too few ratings or likes to run this protocol.")
 
     @classmethod
     def hiding(cls, ratings: Ratings, hide: Array, users: Array) -> Split:
         """Take some ratings out, and test these users on theirs."""
-        if not len(users):
-            raise DataError("The data has too few likes to run this protocol.")
         train = ratings.where(~hide)
-        return cls(train, train.take(users), ratings.where(hide).take(users))
+        return cls(train, users, train.take(users), ratings.where(hide).take(users))
 
 
 def draw(ratings: Ratings, among: Array, counts: Array, rng: np.random.Generator) -> Array:
@@ -43,3 +48,25 @@ def holdout(ratings: Ratings, like_from: float, rng: np.random.Generator) -> Spl
     counts = np.round(0.4 * np.bincount(ratings.users[liked], minlength=len(ratings)))
     counts[rng.permutation(len(ratings))[round(0.4 * len(ratings)) :]] = 0
     return Split.hiding(ratings, draw(ratings, liked, counts, rng), np.flatnonzero(counts))
+
+
+def random_share(ratings: Ratings, share: float, rng: np.random.Generator) -> Split:
+    """Hide a share of all ratings, whoever made them."""
+    hide = rng.permutation(len(ratings.stars)) < round(share * len(ratings.stars))
+    return Split.hiding(ratings, hide, np.unique(ratings.users[hide]))
+
+
+def newcomers(ratings: Ratings, from_stars: float, rng: np.random.Generator) -> Split:
+    """Keep a fifth of the users out of training. Each gives five ratings of `from_stars` or more."""
+    among = ratings.stars >= from_stars
+    new = rng.permutation(len(ratings)) < round(0.2 * len(ratings))
+    given = draw(ratings, among, new * GIVEN, rng)
+    users = np.flatnonzero(new & (np.bincount(ratings.users[among], minlength=len(ratings)) > GIVEN))
+    train = ratings.take(np.flatnonzero(~new))
+    return Split(train, users, ratings.where(given).take(users), ratings.where(~given).take(users))
+
+
+def new_movies(ratings: Ratings, rng: np.random.Generator) -> Split:
+    """Hide every rating of a fifth of the movies."""
+    hide = (rng.permutation(ratings.n_movies) < round(0.2 * ratings.n_movies))[ratings.movies.values]
+    return Split.hiding(ratings, hide, np.unique(ratings.users[hide]))

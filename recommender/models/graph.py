@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from loader.packed import Array, Ragged, Strings, starts_of
+from recommender.models.ratings import sparse
 
 if TYPE_CHECKING:
     from loader.dataset import Dataset
+    from recommender.models.ratings import Sparse
 
 KINDS = ("director", "actor", "genre")
 DIRECTOR, ACTOR, GENRE = range(3)
@@ -70,6 +72,26 @@ class Graph:
     @property
     def has_people(self) -> bool:
         return bool(self.bounds[GENRE] > 0)
+
+    def people_matrix(self) -> Sparse:
+        """Movies × the directors and leads who link two films or more. A later billing weighs less."""
+        links = self.links
+        kinds = self.kinds(links.values)
+        directors = np.bincount(links.rows[kinds == DIRECTOR], minlength=len(links))
+        billing = np.arange(len(kinds)) - (links.starts[:-1] + directors)[links.rows]
+        weights = np.where(kinds == DIRECTOR, 1, 0.7 / np.sqrt(1 + np.maximum(billing, 0) / 2)) * (
+            kinds != GENRE
+        )
+        linking = np.flatnonzero(self.films.lengths[: self.bounds[GENRE]] > 1)
+        return sparse(links, len(self), weights.astype(np.float32))[:, linking]
+
+    def genres_and_eras(self) -> Array:
+        """Movies × (genres, decades). A year is shared between its two nearest decades."""
+        known = self.years[self.years > 0].clip(1880, 2100) // 10 * 10
+        decades = np.arange(known.min(initial=2100), known.max(initial=1880) + 20, 10)
+        eras = np.maximum(0, 1 - np.abs(self.years[:, None] - decades) / 10)
+        genres = sparse(self.links, len(self))[:, self.of_kind(GENRE)].toarray()
+        return np.hstack([genres, eras], dtype=np.float32)
 
     @cached_property
     def genres(self) -> list[str]:

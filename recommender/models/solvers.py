@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from loader.packed import Array
+from recommender.models.products import Operator
+
+
+class Components(NamedTuple):
+    left: Array
+    values: Array
+    right: Array
 
 
 def conjugate_gradient(
@@ -36,3 +44,21 @@ def conjugate_gradient(
 def _ratio(above: Array, below: Array, where: Array) -> Array:
     ratio: Array = np.divide(above, below, out=np.zeros_like(above), where=where)
     return ratio
+
+
+def leading_components(matrix: Operator, rank: int, rng: np.random.Generator, rounds: int = 2) -> Components:
+    """A truncated SVD by randomised subspace iteration. A small matrix may have fewer than `rank`."""
+    width = min(rank + 8, *matrix.rows.shape)
+    right = rng.standard_normal((matrix.rows.shape[1], width), np.float32)
+    for _ in range(rounds):
+        right = _principal(matrix.T @ _principal(matrix @ right).left).left
+    left, values, turn = _principal(matrix @ right)
+    return Components(left[:, :rank], values[:rank], right @ turn[:, :rank])
+
+
+def _principal(tall: Array) -> Components:
+    """The SVD of a tall array by way of its small Gram matrix, which is many times quicker than QR."""
+    squares, turn = np.linalg.eigh((tall.T @ tall).astype(np.float64))
+    kept = np.flatnonzero(squares > 1e-6 * squares.max(initial=0))[::-1]
+    values, turn = np.sqrt(squares[kept]).astype(np.float32), turn[:, kept].astype(np.float32)
+    return Components(tall @ (turn / values), values, turn)

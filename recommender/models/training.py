@@ -11,6 +11,7 @@ from recommender.models.graph import Graph
 from recommender.models.popular import Popular
 from recommender.models.ratings import LIKE_FROM, Ratings
 from recommender.models.rule import Affine, Likeability, Rule
+from recommender.models.traits.model import Traits
 
 
 @dataclass(frozen=True)
@@ -45,3 +46,9 @@ class Training:
     @cached_property
     def audience(self) -> Audience:
         return Audience.fit(self.ratings, self.graph, self.seed)
+
+    @cached_property
+    def traits(self) -> Traits:
+        from recommender.models.traits.fit import fit_traits
+
+        return fit_traits(self.ratings, self.graph, self.like_from, self.seed)

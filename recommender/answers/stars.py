@@ -1,0 +1,41 @@
+"""How much a person will like a film, and how sure that is."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.models.ratings import Ratings
+from recommender.trained import Trained
+
+
+@dataclass(frozen=True)
+class Prediction:
+    user: str
+    movie_id: str
+    title: str
+    year: int | None
+    stars: float
+    low: float  # the rating falls from low to high at least four times in five
+    high: float
+    like_probability: float
+
+
+def predictions(
+    trained: Trained, pairs: Sequence[tuple[str, int]], history_of: Callable[[str], Ratings]
+) -> list[Prediction]:
+    """A row for each (user, movie), in their order. Each user is placed once."""
+    rows_of = defaultdict(list)
+    for row, (user, _) in enumerate(pairs):
+        rows_of[user].append(row)
+    movies, figures = np.array([movie for _, movie in pairs], int), np.empty((4, len(pairs)))
+    for user, rows in rows_of.items():
+        (person,) = trained.traits.people(history_of(user))
+        figures[:, rows] = trained.traits.forecast(person, movies[rows])
+    return [
+        Prediction(user, *trained.catalog.describe(movie), *own)
+        for (user, movie), own in zip(pairs, figures.T.tolist(), strict=True)
+    ]

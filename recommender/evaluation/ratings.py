@@ -1,0 +1,105 @@
+"""How close the predicted stars come, and whether the stated certainty is honest."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from loader.errors import UsageError
+from loader.packed import Array
+from recommender.evaluation import splits
+from recommender.evaluation.metrics import calibration_error
+from recommender.evaluation.options import Options
+from recommender.evaluation.splits import Split
+from recommender.models.training import Training
+from recommender.models.traits.fit import TRAITS, fit_traits
+from recommender.models.traits.model import Traits
+from recommender.models.traits.thresholds import Forecast
+from recommender.rows import Rows
+
+MOST_TRAITS = 256
+BANDS = {"0": (0, 0), "1": (1, 1), "2-7": (2, 7), "8+": (8, np.inf)}  # a movie's training ratings
+NEWCOMERS = "people with 5 ratings"
+
+
+@dataclass(frozen=True)
+class RatingAccuracy:
+    model: str
+    traits: int
+    subset: str
+    ratings: int
+    rmse: float
+    mae: float
+    accuracy: float  # this and the next two are of the like probability
+    log_loss: float
+    calibration_error: float
+    coverage: float  # the share of ratings within their 80% range
+    width: float  # of that range, in stars
+
+
+def ratings(data: Training, options: Options) -> Rows[RatingAccuracy]:
+    if not all(0 <= traits <= MOST_TRAITS for traits in options.traits):
+        raise UsageError(f"`--traits` lists whole numbers from 0 to {MOST_TRAITS}.")
+    rows, curves = [], {}
+    for model in options.choose(("traits", "traits-no-graph"), ["traits"]):
+        for traits in options.traits or [TRAITS]:
+            parts = defaultdict(list)
+            for rng in options.generators(3):
+                for subset, table in _subsets(data, model, traits, rng):
+                    parts[subset].append(table)
+            for subset, tables in parts.items():
+                stars, *forecast = np.concatenate(tables, axis=1)
+                if len(stars):
+                    figures = _figures(stars, Forecast(*forecast), data.like_from)
+                    rows.append(RatingAccuracy(model, traits, subset, len(stars), *figures))
+                if subset in ("all", NEWCOMERS) and len(stars):
+                    curves[f"{model}, K = {traits}, {subset}"] = forecast[-1], stars >= data.like_from
+    if options.plot:
+        from recommender.evaluation.plots import plot_ratings
+
+        plot_ratings(options.plot, curves, rows)
+    return Rows(RatingAccuracy, rows)
+
+
+def forecast_hidden(model: Traits, split: Split) -> Forecast:
+    """Every hidden rating's forecast, for people who are placed from their given ratings."""
+    people = enumerate(model.people(split.given))
+    return Forecast(
+        *np.hstack([model.forecast(person, split.hidden.movies[user]) for user, person in people])
+    )
+
+
+def _subsets(
+    data: Training, model: str, traits: int, rng: np.random.Generator
+) -> Iterator[tuple[str, Array]]:
+    """For each subset, an array of the true stars and their forecast."""
+
+    def tested(split: Split) -> Array:
+        graph = data.graph if model == "traits" else None
+        fitted = fit_traits(split.train, graph, data.like_from, data.seed, traits)
+        return np.vstack([split.hidden.stars, *forecast_hidden(fitted, split)])
+
+    split = splits.random_share(data.ratings, 0.1, rng)
+    table, counts = tested(split), split.train.counts()[split.hidden.movies.values]
+    yield "all", table
+    for band, (least, most) in BANDS.items():
+        yield f"movies with {band}", table[:, (counts >= least) & (counts <= most)]
+    if (data.ratings.movies.lengths > splits.GIVEN).sum() >= 5:
+        yield NEWCOMERS, tested(splits.newcomers(data.ratings, 0, rng))
+
+
+def _figures(stars: Array, forecast: Forecast, like_from: float) -> list[float]:
+    liked, probability = stars >= like_from, forecast.like_probability
+    figures = (
+        np.sqrt(np.mean((forecast.stars - stars) ** 2)),
+        np.mean(np.abs(forecast.stars - stars)),
+        np.mean((probability >= 0.5) == liked),
+        -np.mean(np.log(np.maximum(np.where(liked, probability, 1 - probability), 1e-9))),
+        calibration_error(probability, liked),
+        np.mean((forecast.low <= stars) & (stars <= forecast.high)),
+        np.mean(forecast.high - forecast.low),
+    )
+    return list(map(float, figures))

@@ -1,0 +1,153 @@
+"""Learning the traits: variational Bayes for the posteriors, empirical Bayes for the priors and the noise."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from loader.errors import ReelgraphError
+from loader.packed import Array
+from recommender.models.graph import Graph
+from recommender.models.products import Operator, by_rows
+from recommender.models.ratings import Ratings
+from recommender.models.solvers import leading_components
+from recommender.models.traits.model import Lines, PersonPrior, Traits, own_noise
+from recommender.models.traits.priors import Prior
+from recommender.models.traits.sweep import update
+from recommender.models.traits.thresholds import NOISES, Thresholds, half_star_of, noise_class
+
+if TYPE_CHECKING:
+    from recommender.models.ratings import Sparse
+
+TRAITS = 32
+SWEEPS = 12
+COMPONENTS = 120  # of who rated what, as features for both priors
+CONSTANT = 3.0  # as a feature; larger than the others, so it is penalised less
+USUAL = 4.0  # about the usual log count, which centres that feature
+LINES, AT_EACH_END, WELL_KNOWN = 4, 3, 300
+
+
+class _Side:
+    """People or movies: their ratings by row, their posteriors, and their prior."""
+
+    def __init__(self, half_stars: Sparse, means: Array, prior: Prior) -> None:
+        self.ratings = half_stars.indptr, half_stars.indices, half_stars.data
+        self.means, self.variances = means, np.zeros_like(means)
+        self.noises = np.zeros(len(means), np.int64)
+        self.prior = prior
+
+    def update(self, other: _Side, thresholds: Thresholds) -> Array:
+        misfit = np.empty((len(self.means), 2), np.float32)
+        own, theirs = ((side.means, side.variances, side.noises) for side in (self, other))
+        prior, table = (
+            (self.prior.means, 1 / self.prior.variances),
+            (thresholds.values, thresholds.precisions),
+        )
+        by_rows(update, *self.ratings, own, theirs, prior, table, misfit)
+        return misfit.T
+
+
+def fit_traits(
+    ratings: Ratings,
+    graph: Graph | None,
+    like_from: float,
+    seed: int,
+    traits: int = TRAITS,
+    sweeps: int = SWEEPS,
+) -> Traits:
+    """Without a `graph`, a movie's prior knows only who rated it."""
+    rng = np.random.default_rng(seed)
+    thresholds = Thresholds.fit(ratings.stars)
+    watched, counts = ratings.movies.lengths, ratings.counts()
+    by_movie, user_features, movie_features = _who_rated_what(ratings, rng)
+    people = Operator.of(graph.people_matrix()) if graph is not None and graph.has_people else None
+    if graph is not None:
+        movie_features = np.hstack([movie_features, graph.genres_and_eras()])
+
+    half_stars = ratings.matrix(half_star_of(ratings.stars))
+    user_means, movie_means = _starting_point(ratings, traits, rng)
+    spread = np.append(np.full(traits, 0.5 / max(traits, 1) ** 0.5), 0.2)
+    users = _Side(half_stars, user_means, Prior.flat(user_features, None, spread))
+    movies = _Side(half_stars.T.tocsr(), movie_means, Prior.flat(movie_features, people, spread))
+    noise = 0.5
+    users.noises[:] = noise_class(noise)
+    for _ in range(sweeps):
+        own = own_noise(noise, NOISES[users.noises] ** 2, *users.update(movies, thresholds))
+        noise = float(np.average(own, weights=watched**0.5))
+        # Only half way: at full strength the most predictable people shape the traits for everyone.
+        users.noises = noise_class(np.sqrt(own * noise))
+        users.prior.learn(users.means, users.variances)
+        movies.update(users, thresholds)
+        movies.prior.learn(movies.means, movies.variances)
+    movies.update(users, thresholds)
+
+    weights = users.prior.weights
+    if not all(np.isfinite(part).all() for part in (movies.means, movies.variances, weights, noise)):
+        raise ReelgraphError("The trait model's fit is not finite, so the previous model stays in use.")
+    return Traits(
+        like_from,
+        thresholds,
+        np.hstack([movies.means[:, :-1], np.ones((ratings.n_movies, 1), np.float32)]),
+        movies.means[:, -1].copy(),
+        movies.variances,
+        noise,
+        PersonPrior(
+            base=CONSTANT * weights[0] - USUAL * weights[1],
+            by_count=weights[1],
+            by_movie=by_movie @ weights[2:],
+            variances=users.prior.variances,
+            fewest=max(float(np.quantile(watched, 0.2)), 1),
+            average=users.prior.means.mean(axis=0),
+            explained=users.prior.means.var(axis=0),
+        ),
+        _lines(users.means[:, :-1], movies.means[:, :-1], counts),
+    )
+
+
+def _who_rated_what(ratings: Ratings, rng: np.random.Generator) -> tuple[Array, Array, Array]:
+    """What each watched movie adds to a person's features, then the people's features and the movies'."""
+    watched, counts = (
+        np.maximum(n, 1).astype(np.float32) for n in (ratings.movies.lengths, ratings.counts())
+    )
+    # Scaled so that heavy users and blockbusters do not drown the rest.
+    scaled = ratings.matrix(1 / np.sqrt(watched[ratings.users] * counts[ratings.movies.values]))
+    left, values, right = leading_components(Operator.of(scaled), COMPONENTS, rng, rounds=3)
+    users, movies = left * values, right * values
+    movies /= np.sqrt(np.linalg.norm(movies, axis=1, keepdims=True) + 1e-9)
+    to_users, to_movies = (0.2 / np.sqrt(np.mean(side**2)) for side in (users, movies))
+
+    def features(count: Array, components: Array) -> Array:
+        return np.column_stack([np.full_like(count, CONSTANT), np.log(count) - USUAL, components])
+
+    by_movie = right / np.sqrt(counts)[:, None] * to_users
+    return by_movie, features(watched, users * to_users), features(counts, movies * to_movies)
+
+
+def _starting_point(ratings: Ratings, traits: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Shrunken mean ratings for the biases, and an SVD of what they leave for the traits."""
+    users, movies = (np.zeros((rows, traits + 1), np.float32) for rows in (len(ratings), ratings.n_movies))
+    counts = ratings.counts()
+    left = (ratings.stars - ratings.stars.mean()) / max(ratings.stars.std(), 1e-3)
+    movies[:, -1] = ratings.counts(left) / (counts + 5)
+    left -= movies[ratings.movies.values, -1]
+    users[:, -1] = np.bincount(ratings.users, left, len(ratings)) / (ratings.movies.lengths + 5)
+    left -= users[ratings.users, -1]
+    start = leading_components(Operator.of(ratings.matrix(left)), traits, rng).right
+    start /= np.maximum(counts, 1)[:, None] ** 0.25
+    movies[:, : start.shape[1]] = 0.2 * start / np.sqrt(counts @ start**2 / counts.sum())
+    return users, movies
+
+
+def _lines(preferences: Array, traits: Array, counts: Array) -> Lines:
+    """The principal axes of the affinities among the best-known movies."""
+    centre = preferences.mean(axis=0)
+    _, spreads, axes = np.linalg.svd((preferences - centre) / len(preferences) ** 0.5, full_matrices=False)
+    spreads, axes = spreads[spreads > 1e-3], axes[spreads > 1e-3]
+    known = np.argsort(-counts, kind="stable")[: min(WELL_KNOWN, np.count_nonzero(counts))]
+    effects = traits[known] @ axes.T * spreads
+    positions, _, turn = np.linalg.svd(effects - effects.mean(axis=0), full_matrices=False)
+    order = known[np.argsort(positions[:, :LINES], axis=0)].T
+    few = min(AT_EACH_END, len(known) // 2)
+    ends = np.stack([order[:, :few], order[:, ::-1][:, :few]], axis=1)
+    return Lines(ends, centre, axes.T / spreads @ turn[:LINES].T)

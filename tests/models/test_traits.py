@@ -1,0 +1,117 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.special import ndtr
+
+from recommender import ReelgraphError
+from recommender.models.ratings import Ratings
+from recommender.models.traits import fit, model
+from recommender.models.traits.fit import fit_traits
+from recommender.models.traits.thresholds import NOISES, Thresholds, half_star_of, noise_class
+
+
+def drawn(traits, cuts, levels, seed=0):
+    """Ratings drawn from the model itself, and the traits that were planted."""
+    rng = np.random.default_rng(seed)
+    planted, preferences = (rng.normal(0, traits**-0.25, (rows, traits)) for rows in (120, 400))
+    noisy = preferences @ planted.T + rng.normal(0, 0.3, 120) + rng.normal(0, 0.6, (400, 120))
+    stars = np.array(levels)[np.searchsorted(cuts, noisy)]
+    return Ratings.of(
+        [{m: row[m] for m in rng.choice(120, 50, replace=False)} for row in stars], 120
+    ), planted
+
+
+@pytest.mark.parametrize(
+    ("traits", "fitted", "cuts", "levels"),
+    [(1, 1, [0], [1, 5]), (3, 3, [-1.5, -0.5, 0.3, 1.2], [1, 2, 3, 4, 5]), (3, 16, [0], [1, 5])],
+)
+def test_planted_traits_are_recovered(traits, fitted, cuts, levels):
+    ratings, planted = drawn(traits, cuts, levels)
+    found = fit_traits(ratings, None, 4, 0, fitted).factors[:, :-1]
+    leading = np.linalg.svd(found - found.mean(axis=0), full_matrices=False).U[:, :traits]
+    truth = np.linalg.qr(planted - planted.mean(axis=0)).Q
+    assert np.linalg.svd(leading.T @ truth).S.min() > 0.93  # traits are known only up to a rotation
+
+
+TRAITS = np.float32([1.2, -0.7, 0.4, -1.5, 0.9, 0.2])
+LIKES = np.float32([5, 1, 1, 1, 5, 5])
+
+
+def integrated():
+    """The text's model, with a standard normal preference and unit noise, summed over a fine grid."""
+    grid = np.linspace(-6, 6, 4001)
+    density = np.exp(-(grid**2) / 2) * ndtr(np.outer(grid, TRAITS * np.where(LIKES == 5, 1, -1))).prod(axis=1)
+    mean = np.average(grid, weights=density)
+    return mean, np.average((grid - mean) ** 2, weights=density)
+
+
+def test_a_newcomers_one_trait_posterior_is_close_to_numerical_integration():
+    zero = np.zeros(2, np.float32)
+    known = replace(
+        fit_traits(Ratings.of([dict(enumerate(LIKES))], 6), None, 4, 0, traits=1),
+        factors=np.column_stack([TRAITS, np.ones(6, np.float32)]),
+        biases=np.zeros(6, np.float32),
+        variances=np.zeros((6, 2), np.float32),
+        noise=1.0,
+        prior=model.PersonPrior(
+            zero, zero, np.zeros((6, 2), np.float32), np.float32([1, 1e-6]), 1, zero, zero
+        ),
+    )
+    person, (mean, variance) = known.place(np.arange(6), LIKES), integrated()
+    assert person.mean[0] == pytest.approx(mean, abs=0.25 * variance**0.5)
+    assert person.covariance[0, 0] == pytest.approx(variance, rel=0.3)
+
+
+def test_trainings_one_trait_posterior_is_close_to_numerical_integration():
+    half_stars = Ratings.of([dict(enumerate(LIKES))], 6).matrix(half_star_of(LIKES))
+    prior = fit.Prior.flat(np.zeros((1, 1), np.float32), None, np.array([1, 1e-6]))
+    person = fit._Side(half_stars, np.zeros((1, 2), np.float32), prior)
+    movies = fit._Side(half_stars.T.tocsr(), np.column_stack([TRAITS, np.zeros(6, np.float32)]), prior)
+    person.noises[:] = noise_class(1.0)
+    assert NOISES[person.noises[0]] == pytest.approx(1, abs=0.03)
+    for _ in range(10):
+        person.update(movies, Thresholds.fit(LIKES))
+    mean, variance = integrated()
+    assert person.means[0, 0] == pytest.approx(mean, abs=0.25 * variance**0.5)
+    assert person.variances[0, 0] == pytest.approx(variance, rel=0.25)
+
+
+STARS = st.sampled_from([0.5, 1, 2, 3, 3.7, 4, 4.5, 5])
+HISTORY = st.dictionaries(st.integers(0, 5), STARS, min_size=1)
+
+
+@settings(max_examples=30)
+@given(st.lists(HISTORY, min_size=1, max_size=5), st.dictionaries(st.integers(0, 5), STARS | st.just(0)))
+def test_any_tiny_data_gives_finite_sensible_numbers(histories, newcomer):
+    traits = fit_traits(Ratings.of(histories, 6), None, 4, 0)
+    stars, low, high, like = traits.forecast(traits.people(Ratings.of([newcomer], 6))[0], slice(None))
+    levels = traits.thresholds.levels
+    assert (levels[0] - 1e-9 <= low).all() and (low <= stars).all()
+    assert (stars <= high).all() and (high <= levels[-1] + 1e-9).all()
+    assert ((like >= 0) & (like <= 1)).all()
+
+
+def test_stars_follow_how_generous_a_person_is(sample):
+    traits = sample._trained().traits
+    histories = [dict.fromkeys(range(150), 0.5), {0: 1}, {}, {0: 5}, dict.fromkeys(range(150), 5)]
+    means = [traits.forecast(p, slice(None)).stars.mean() for p in traits.people(Ratings.of(histories, 200))]
+    assert means == sorted(means)
+    assert means[0] < 1.5 and means[-1] > 4.5
+
+
+def test_a_seed_repeats_a_fit():
+    ratings, _ = drawn(3, [0], [1, 5])
+    first, again, other = (fit_traits(ratings, None, 4, seed).factors for seed in (1, 1, 2))
+    assert (first == again).all() and (first != other).any()
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_fit_that_is_not_finite_fails_loudly_and_keeps_the_previous_model(on_tiny, monkeypatch):
+    before = on_tiny.predict("a", "Aliens")
+    monkeypatch.setattr(fit, "CONSTANT", np.nan)
+    with pytest.raises(ReelgraphError, match="not finite"):
+        on_tiny.train()
+    assert on_tiny.predict("a", "Aliens") == before
