@@ -62,14 +62,15 @@ def fit_traits(
     watched, counts = ratings.movies.lengths, ratings.counts()
     by_movie, user_features, movie_features = _who_rated_what(ratings, rng)
     people = Operator.of(graph.people_matrix()) if graph is not None and graph.has_people else None
-    if graph is not None:
-        movie_features = np.hstack([movie_features, graph.genres_and_eras()])
+    described = graph.genres_and_eras() if graph is not None else movie_features[:, :0]
 
     half_stars = ratings.matrix(half_star_of(ratings.stars))
     user_means, movie_means = _starting_point(ratings, traits, rng)
     spread = np.append(np.full(traits, 0.5 / max(traits, 1) ** 0.5), 0.2)
     users = _Side(half_stars, user_means, Prior.flat(user_features, None, spread))
-    movies = _Side(half_stars.T.tocsr(), movie_means, Prior.flat(movie_features, people, spread))
+    movies = _Side(
+        half_stars.T.tocsr(), movie_means, Prior.flat(np.hstack([movie_features, described]), people, spread)
+    )
     noise = 0.5
     users.noises[:] = noise_class(noise)
     for _ in range(sweeps):
@@ -81,6 +82,7 @@ def fit_traits(
         movies.update(users, thresholds)
         movies.prior.learn(movies.means, movies.variances)
     movies.update(users, thresholds)
+    _place_unrated(movies, counts == 0, np.hstack([movie_features[:, :1], described]))
 
     weights = users.prior.weights
     if not all(np.isfinite(part).all() for part in (movies.means, movies.variances, weights, noise)):
@@ -122,6 +124,15 @@ def _who_rated_what(ratings: Ratings, rng: np.random.Generator) -> tuple[Array, 
 
     by_movie = right / np.sqrt(counts)[:, None] * to_users
     return by_movie, features(watched, users * to_users), features(counts, movies * to_movies)
+
+
+def _place_unrated(movies: _Side, unrated: Array, features: Array) -> None:
+    """Nobody knows yet who will watch these, so they get a wider prior, learned from the graph alone."""
+    prior = Prior.flat(features, movies.prior.people, movies.prior.variances + movies.prior.means.var(axis=0))
+    for _ in range(3 * unrated.any()):
+        movies.means[unrated], movies.variances[unrated] = prior.means[unrated], prior.variances
+        prior.learn(movies.means, movies.variances)
+    movies.means[unrated], movies.variances[unrated] = prior.means[unrated], prior.variances
 
 
 def _starting_point(ratings: Ratings, traits: int, rng: np.random.Generator) -> tuple[Array, Array]:
