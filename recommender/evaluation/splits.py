@@ -70,3 +70,8 @@ def new_movies(ratings: Ratings, rng: np.random.Generator) -> Split:
     """Hide every rating of a fifth of the movies."""
     hide = (rng.permutation(ratings.n_movies) < round(0.2 * ratings.n_movies))[ratings.movies.values]
     return Split.hiding(ratings, hide, np.unique(ratings.users[hide]))
+
+
+def each_users_share(ratings: Ratings, share: float, rng: np.random.Generator) -> Array:
+    """A mask of this share of every user's ratings, rounded down."""
+    return draw(ratings, np.ones(len(ratings.stars), bool), (share * ratings.movies.lengths).astype(int), rng)
