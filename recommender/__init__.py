@@ -9,7 +9,7 @@ from loader.errors import (
     UsageError,
 )
 from recommender.facade import Recommender
-from recommender.rows import Rows
+from recommender.rows import Rows, Stream
 from recommender.store.server import Server
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "ReelgraphError",
     "Rows",
     "Server",
+    "Stream",
     "UnavailableError",
     "UsageError",
 ]

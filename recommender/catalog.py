@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from loader.errors import NotFoundError
 from loader.matching import TitleIndex
 from loader.packed import Array
-from recommender.models.graph import Graph
+from recommender.models.graph import GENRE, Graph
 
 if TYPE_CHECKING:
     from loader.dataset import Dataset
+
+
+class Film(NamedTuple):
+    movie_id: str
+    title: str
+    year: int | None
+    genres: tuple[str, ...]
+    imdb_id: str | None
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,63 @@ class Catalog:
         positions = self._positions
         return {positions[movie_id]: value for movie_id, value in by_id.items() if movie_id in positions}
 
-    def describe(self, movie: int) -> tuple[str, str, int | None]:
-        """The columns that every row about a movie has: its id, title and year."""
-        return self.index.ids[movie], self.index.titles[movie], int(self.index.years[movie]) or None
+    @cached_property
+    def film(self) -> Callable[[int], Film]:
+        """What rows say of a movie. Lists name the same few again and again, so it is remembered."""
+
+        @cache
+        def film(movie: int) -> Film:
+            index = self.index
+            imdb_id = index.imdb_ids[movie]
+            return Film(
+                index.ids[movie],
+                index.titles[movie],
+                int(index.years[movie]) or None,
+                self.graph.genres_of(movie),
+                f"tt{imdb_id}" if imdb_id else None,
+            )
+
+        return film
+
+    @cached_property
+    def repeats(self) -> Array:
+        """The movies that are another's double, and so are never listed."""
+        return np.flatnonzero(self.original != np.arange(len(self)))
+
+    @cached_property
+    def _entities(self) -> dict[tuple[bool, str], list[int]]:
+        entities = defaultdict(list)
+        first_genre = self.graph.of_kind(GENRE).start
+        for entity, name in enumerate(self.graph.names):
+            entities[entity >= first_genre, _plain(name)].append(entity)
+        return dict(entities)
+
+    def films_of(self, name: str, *, genre: bool) -> Array:
+        """The movies of a genre, or of a person as director or actor. Case and accents don't count."""
+        found = self._entities.get((genre, _plain(name)))
+        if found is None:
+            raise NotFoundError(self._not_found(name, genre))
+        return self.graph.films.gather(np.array(found))
+
+    def _not_found(self, name: str, genre: bool) -> str:
+        from rapidfuzz import fuzz, process, utils
+
+        graph, what = self.graph, "genre" if genre else "person"
+        known = [entities[0] for (is_genre, _), entities in self._entities.items() if is_genre == genre]
+        if not known:
+            return f"The data names no {what}. Load it again, adding a source that does with `--with`."
+        names = [
+            graph.names[entity] for entity in sorted(known, key=lambda entity: -len(graph.films[entity]))
+        ]
+        near = process.extract(
+            name[:200], names, scorer=fuzz.WRatio, processor=utils.default_process, limit=3
+        )
+        return f"There is no {what} {name!r}. The nearest are {', '.join(text for text, _, _ in near)}."
+
+
+def _plain(name: str) -> str:
+    """
+    >>> _plain("Sci-Fi"), _plain("Pedro Almodóvar")
+    ('scifi', 'pedroalmodovar')
+    """
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold()))) or name

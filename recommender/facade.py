@@ -6,22 +6,28 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 import numpy as np
 
 from loader.errors import NotFoundError, NotReadyError, UsageError
 from loader.packed import Array, Strings
+from recommender.answers.films import Found, Similar, found, similar_films
 from recommender.answers.genres import GenreView, genre_views
-from recommender.answers.lists import MODELS, Recommendation, make_list
+from recommender.answers.judging import judge, leaning
+from recommender.answers.lists import GroupRecommendation, Lister, Recommendation
+from recommender.answers.reasons import listing
 from recommender.answers.stars import Prediction, predictions
 from recommender.answers.taste import Taste, favourite_rows, favourites_of, trait_rows
+from recommender.answers.wishes import Names, Wishes, WishKeywords, each
 from recommender.catalog import Catalog
-from recommender.models.ranking import NEVER
+from recommender.models.ranking import NEVER, batch_size
 from recommender.models.ratings import LIKE_FROM, Ratings
 from recommender.models.training import Training
-from recommender.rows import Rows
+from recommender.rows import Rows, Stream
 from recommender.store import open_store
 from recommender.store.protocol import Weights, new_id
 from recommender.store.server import Server, configured
@@ -115,21 +121,67 @@ class Recommender:
         return Rows(Status, [status], notes)
 
     def recommend(
-        self, user: str | None = None, *, like: Sequence[str] = (), n: int = 10, model: str = "rule"
+        self, *users: str | int, like: Names = (), dislike: Names = (), **wishes: Unpack[WishKeywords]
     ) -> Rows[Recommendation]:
-        """The best `n` films that the user has not seen, each with its reasons."""
-        if model not in MODELS:
-            raise UsageError(f"There is no model {model!r}. Choose from {', '.join(MODELS)}.")
+        """Films for a user, for a group, or for whoever likes and dislikes these, each with its reasons.
+
+        With users, `like` is tonight's mood. `Wishes` has the other keywords.
+        """
+        trained, notes = self._trained(), list[str]()
+        lister = Lister.of(trained, Wishes(**wishes), notes)
+        names, model, index = list(dict.fromkeys(map(str, users))), lister.wishes.model, trained.catalog.index
+        liked, disliked = ({index.resolve(movie) for movie in each(movies)} for movies in (like, dislike))
+        if both := liked & disliked:
+            raise UsageError(f"{index.label(both.pop())} cannot be both liked and disliked.")
+        tonight = dict.fromkeys(liked, 5.0) | dict.fromkeys(disliked, min(1.0, trained.like_from - 0.25))
+        histories = [self._history(trained, name) | tonight for name in names] or [tonight]
+
+        traverse = (
+            partial(self._traverse, trained, None if tonight else names) if self.store.traversal else None
+        )
+        judgement = judge(trained, model, Ratings.of(histories, len(trained.catalog)), traverse)
+        if names and liked and model == "blend":
+            judgement = leaning(judgement, judge(trained, model, Ratings.of([tonight], len(trained.catalog))))
+        if judgement.blank.any() and model != "popular":
+            whose = f" for {listing([*compress(names, judgement.blank)])}" if names else ""
+            notes.append(f"There are no liked films to go on{whose}, so the most popular films stand in.")
+        rows: Rows[Any]
+        if len(names) > 1:
+            rows = Rows(GroupRecommendation, lister.together(judgement, names), notes)
+        else:
+            rows = Rows(Recommendation, lister.each(judgement, names or [None]), notes)
+        if len(rows) < lister.wishes.n:
+            rows.notes.append(f"Only {len(rows)} of the unseen films qualify.")
+        return rows
+
+    def recommend_all(self, **wishes: Unpack[WishKeywords]) -> Stream[Recommendation]:
+        """A list for every user, made as it is read."""
+        trained, notes = self._trained(), list[str]()
+        lister = Lister.of(trained, Wishes(**wishes), notes)
+        dataset = self.store.read()
+        self.store.state().require_load(trained.load_id)
+        users = dataset.user_ids.tolist()
+
+        def rows() -> Iterator[Recommendation]:
+            for first, batch in Ratings.from_dataset(dataset).batches(batch_size(len(trained.catalog))):
+                yield from lister.each(
+                    judge(trained, lister.wishes.model, batch), users[first : first + len(batch)]
+                )
+
+        return Stream(Recommendation, rows(), notes)
+
+    def similar(self, movie: str, *, n: int = 10) -> Rows[Similar]:
+        """The films most like this one."""
         trained = self._trained()
-        stars = self._history(trained, user) if user else {}
-        stars |= {trained.catalog.index.resolve(movie): 5.0 for movie in like}
-        history = Ratings.of([stars], len(trained.catalog))
-        notes = []
-        if model == "rule" and not (history.stars >= trained.like_from).any():
-            model = "popular"
-            notes.append("There are no liked films to go on, so these are the most liked films overall.")
-        scores = self._scores(trained, model, history, None if like else user)
-        return Rows(Recommendation, make_list(trained, model, user, history, scores, n), notes)
+        return Rows(Similar, similar_films(trained, trained.catalog.index.resolve(movie), Wishes(n).n))
+
+    def search(self, text: str, *, n: int = 10) -> Rows[Found]:
+        """The films whose titles fit some words: the best fit first, then the most rated."""
+        catalog = self._trained().catalog
+        rows = Rows(Found, (found(catalog, movie) for movie in catalog.index.search(text, n)))
+        if not rows:
+            rows.notes.append(f"No title is like {text!r}.")
+        return rows
 
     def predict(
         self, user: str | None = None, movie: str | None = None, *, pairs: Source | None = None
@@ -195,15 +247,15 @@ class Recommender:
             raise NotFoundError(f"There is no user {user!r}.")
         return trained.catalog.locate(history)
 
-    def _scores(self, trained: Trained, model: str, history: Ratings, stored_user: str | None) -> Array:
-        if model != "rule" or self.store.traversal is None:
-            scores: Array = getattr(trained, model).scores(history)
-            return scores
+    def _traverse(self, trained: Trained, stored: Sequence[str] | None, histories: Ratings) -> Array:
+        """The rule's scores from the store: from these users' AFFINE edges, or else from the histories."""
+        assert self.store.traversal
         trained.rule.require_people()
-        start = stored_user or favourites_of(trained, history)
-        found = trained.catalog.locate(self.store.traversal.suggest(start, trained.train_id))
-        scores = np.full((1, history.n_movies), NEVER)
-        scores[0, list(found)] = list(found.values())
+        scores = np.full((len(histories), histories.n_movies), NEVER)
+        for at, history in histories.batches(1):
+            start = stored[at] if stored else favourites_of(trained, history)
+            scored = trained.catalog.locate(self.store.traversal.suggest(start, trained.train_id))
+            scores[at, list(scored)] = list(scored.values())
         return scores
 
     @contextmanager

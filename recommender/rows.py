@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,13 +20,16 @@ def columns_of(kind: Any) -> tuple[str, ...]:
     return tuple(field.name for field in fields(kind) if field.repr)
 
 
-class Rows(list[T]):
-    """Rows of one kind. `notes` has what a person should know beside them."""
+class Stream(Generic[T]):
+    """Rows of one kind that are made as they are read, once. `notes` has what to know beside them."""
 
-    def __init__(self, kind: type[T], rows: Iterable[T] = (), notes: Iterable[str] = ()) -> None:
-        super().__init__(rows)
+    def __init__(self, kind: type[T], rows: Iterable[T], notes: Iterable[str] = ()) -> None:
         self.kind = kind
         self.notes = list(notes)
+        self._rows = rows
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._rows)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -35,4 +39,12 @@ class Rows(list[T]):
     def to_frame(self) -> pd.DataFrame:
         import pandas as pd
 
-        return pd.DataFrame({name: pd.Series([getattr(row, name) for row in self]) for name in self.columns})
+        return pd.DataFrame(list(map(attrgetter(*self.columns), self)), columns=list(self.columns))
+
+
+class Rows(list[T], Stream[T]):
+    """Rows that are all there: a list."""
+
+    def __init__(self, kind: type[T], rows: Iterable[T] = (), notes: Iterable[str] = ()) -> None:
+        list.__init__(self, rows)
+        Stream.__init__(self, kind, (), notes)

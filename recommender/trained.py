@@ -9,6 +9,7 @@ from pathlib import Path
 
 from loader.errors import NotReadyError
 from recommender.catalog import Catalog
+from recommender.models.blend import Blend
 from recommender.models.genres import Audience
 from recommender.models.popular import Popular
 from recommender.models.rule import Rule
@@ -28,6 +29,7 @@ class Trained:
     rule: Rule
     audience: Audience
     traits: Traits
+    blend: Blend
 
     @classmethod
     def fit(cls, load_id: str, train_id: str, catalog: Catalog, training: Training) -> Trained:
@@ -40,6 +42,7 @@ class Trained:
             training.rule,
             training.audience,
             training.traits,
+            training.blend,
         )
 
 

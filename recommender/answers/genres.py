@@ -47,8 +47,7 @@ def genre_views(
         seen = [names[genre] for genre in order[: perceived(row).sum()]]
         missing = "too few labels" if catalog.index.popularity[at] else "no ratings"
         yield GenreView(
-            *catalog.describe(at),
-            catalog.graph.genres_of(at),
+            *catalog.film(at)[:4],
             seen[0] if seen else missing,
             float(row.max()) if seen else None,
             tuple(seen[1:]),

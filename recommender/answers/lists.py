@@ -1,22 +1,25 @@
-"""Scores become a list: what was seen is hidden, the rest is ranked and cut, and each row gets reasons."""
+"""A judgement becomes lists: filtered, ranked and cut, with stars and reasons on each row."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from loader.packed import Array
-from recommender.answers.reasons import Reason, popular_reasons, rule_reasons, trait_reasons
+from recommender.answers.judging import Judgement
+from recommender.answers.reasons import Reason
+from recommender.answers.variety import POOL, varied
+from recommender.answers.wishes import Wishes
 from recommender.models.ranking import NEVER, top
-from recommender.models.ratings import Ratings
+from recommender.models.ratings import DISLIKE_UP_TO
 from recommender.trained import Trained
 
-REASONS = {"rule": rule_reasons, "traits": trait_reasons, "popular": popular_reasons}
-MODELS = tuple(REASONS)
+DISCOVERY = 0.8  # at `--discover 1`, a score is divided by the film's audience to this power
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Recommendation:
     user: str | None
     rank: int
@@ -24,35 +27,77 @@ class Recommendation:
     title: str
     year: int | None
     genres: tuple[str, ...]
+    imdb_id: str | None
     score: float
-    stars: float
+    stars: float  # for a group, this and the next three are of the member who would like it least
     low: float
     high: float
     like_probability: float
     reasons: tuple[str, ...]
-    paths: tuple[Reason, ...] = field(repr=False)  # the same reasons, with the films and entities they name
+    paths: tuple[Reason, ...] = field(repr=False)  # the same reasons, with the films and people they name
 
 
-def make_list(
-    trained: Trained, model: str, user: str | None, history: Ratings, scores: Array, n: int
-) -> list[Recommendation]:
-    catalog = trained.catalog
-    scores[:, catalog.original != np.arange(len(catalog))] = NEVER
-    scores[history.users, catalog.original[history.movies.values]] = NEVER
-    movies = top(scores, n).values
-    forecast = np.transpose(trained.traits.forecast(trained.traits.people(history)[0], movies)).tolist()
-    return [
-        Recommendation(
-            user,
-            rank,
-            *catalog.describe(movie),
-            catalog.graph.genres_of(movie),
-            float(scores[0, movie]),
-            *forecast[rank - 1],
-            tuple(reason.text for reason in reasons),
-            tuple(reasons),
+@dataclass(slots=True)
+class GroupRecommendation(Recommendation):
+    stars_by_user: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Lister:
+    trained: Trained
+    wishes: Wishes
+    excluded: Array
+
+    @classmethod
+    def of(cls, trained: Trained, wishes: Wishes, notes: list[str]) -> Lister:
+        return cls(trained, wishes, wishes.excluded(trained.catalog, notes))
+
+    def each(self, judgement: Judgement, users: Sequence[str | None]) -> Iterator[Recommendation]:
+        """A list for each user."""
+        scores, film = self._wished(judgement.scores), self.trained.catalog.film
+        for at, (user, movies) in enumerate(zip(users, self._cut(scores), strict=True)):
+            forecast = self.trained.traits.forecast(judgement.people[at], movies)
+            reasons = judgement.explain(at, movies, "you") if self.wishes.reasons else [[]] * len(movies)
+            figures = np.array([scores[at, movies], *forecast]).T.tolist()
+            for rank, (movie, own, why) in enumerate(zip(movies.tolist(), figures, reasons, strict=True), 1):
+                yield Recommendation(user, rank, *film(movie), *own, *_columns(why))  # type: ignore[call-arg]
+
+    def together(self, judgement: Judgement, users: Sequence[str]) -> Iterator[GroupRecommendation]:
+        """One list for all. A film stands by its worst rank; in a sum, the longer history would win."""
+        scores = self._wished(judgement.scores)
+        forecasts = np.array(
+            [self.trained.traits.forecast(person, slice(None)) for person in judgement.people]
         )
-        for rank, (movie, reasons) in enumerate(
-            zip(movies.tolist(), REASONS[model](trained, history, movies), strict=True), 1
-        )
-    ]
+        stars = forecasts[:, 0]
+        fit = np.flatnonzero((scores > NEVER).all(axis=0) & (stars.min(axis=0) >= DISLIKE_UP_TO + 0.5))
+        ranks = 1 + np.argsort(np.argsort(-scores[:, fit], axis=1, kind="stable"), axis=1)
+        joint = np.full((1, scores.shape[1]), NEVER)
+        joint[0, fit] = 1 / (ranks.max(axis=0) + ranks.mean(axis=0) / ranks.max(axis=0) / 2)
+        (movies,) = self._cut(joint)
+        by_member = [
+            judgement.explain(at, movies, user) for at, user in enumerate(users) if self.wishes.reasons
+        ]
+        for row, movie in enumerate(movies.tolist()):
+            figures = [joint[0, movie].item(), *forecasts[stars[:, movie].argmin(), :, movie].tolist()]
+            why = list(dict.fromkeys(reason for reasons in by_member for reason in reasons[row][:1]))
+            each = dict(zip(users, stars[:, movie].tolist(), strict=True))
+            film = self.trained.catalog.film(movie)
+            yield GroupRecommendation(", ".join(users), row + 1, *film, *figures, *_columns(why), each)  # type: ignore[call-arg]
+
+    def _wished(self, scores: Array) -> Array:
+        if self.wishes.discover:
+            scores = np.where(
+                scores > 0, scores * self.trained.blend.obscurity(DISCOVERY * self.wishes.discover), scores
+            )
+        scores[:, self.excluded] = NEVER
+        return scores
+
+    def _cut(self, scores: Array) -> list[Array]:
+        n, variety = self.wishes.n, self.wishes.variety
+        ranked = top(scores, POOL * n if variety else n)
+        lists = [ranked[user] for user in range(len(ranked))]
+        return [varied(self.trained, movies, n, variety) for movies in lists] if variety else lists
+
+
+def _columns(reasons: list[Reason]) -> tuple[tuple[str, ...], tuple[Reason, ...]]:
+    return tuple([reason.text for reason in reasons]), tuple(reasons)

@@ -3,27 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from loader.packed import Array
-from recommender.models.graph import GENRE, KINDS
+from recommender.models.blend import Weighing
+from recommender.models.graph import ACTOR, GENRE, KINDS
 from recommender.models.ratings import SEEN, Ratings
+from recommender.models.traits.model import Person
 from recommender.trained import Trained
 
-NAMED = 2  # films named in one reason
-PER_KIND = (2, 2, 1)  # how many directors, actors and genres get a reason
+NAMED = 2  # films in one reason
+PER_KIND = (2, 2, 1)  # how many directors, actors and genres the rule gives as reasons
+LARGE = 0.3  # a term is worth naming from this share of the largest
 
 
-@dataclass(frozen=True)
-class Reason:
-    """A path from a person, through `films` that they liked and maybe an entity, to a film."""
+class Reason(NamedTuple):
+    """A path from a person, through some of their `films` and maybe an entity, to a film."""
 
     text: str
-    kind: str  # "director", "actor", "genre", "traits" or "popular"
+    kind: str  # "liked", "watched", "traits", "director", "actor", "genre" or "popular"
     name: str | None = None  # the entity's
     films: tuple[str, ...] = ()  # movie ids
+
+
+Reasons = list[list[Reason]]  # of each of some movies
 
 
 def listing(names: Sequence[str]) -> str:
@@ -34,81 +40,129 @@ def listing(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
 
 
-def popular_reasons(trained: Trained, history: Ratings, movies: Array) -> list[list[Reason]]:
-    likes = trained.popular.likes[movies].astype(int).tolist()
-    return [
-        [Reason(f"liked by {count:,} {'person' if count == 1 else 'people'}", "popular")] for count in likes
-    ]
+class Reasoner:
+    """Gives reasons from one user's history, calling them `who`."""
 
+    def __init__(self, trained: Trained, histories: Ratings, user: int = 0, who: str = "you") -> None:
+        self._trained, self._catalog = trained, trained.catalog
+        self._histories, self._user, self._who = histories, user, who
+        span = histories.movies.span(user)
+        self._movies, self._stars = histories.movies.values[span], histories.stars[span]
+        self._through: dict[int, list[int]] = {}
 
-def trait_reasons(trained: Trained, history: Ratings, movies: Array) -> list[list[Reason]]:
-    """The liked films whose ratings add most to each movie's affinity, and its bias if that adds too."""
-    traits, index = trained.traits, trained.catalog.index
-    (person,) = traits.people(history)
-    liked = history.stars[history.stars > SEEN] >= trained.like_from
-    reasons = []
-    for movie, terms in zip(
-        movies, traits.sources(person, movies) * (liked & (person.pulls > 0)), strict=True
-    ):
-        own = []
-        if films := [person.movies[at] for at in np.argsort(-terms)[:NAMED] if terms[at] > 0]:
-            text = f"shares traits with {listing([index.titles[film] for film in films])}, which you liked"
-            own.append(Reason(text, "traits", films=tuple(index.ids[film] for film in films)))
-        if traits.biases[movie] > 0:
-            own.append(Reason("rated above the average film, whatever people's tastes", "popular"))
-        reasons.append(
-            own or [Reason("among the likeliest to be liked of the films that are left", "popular")]
-        )
-    return reasons
+    def blend(self, movies: Array, weighing: Weighing) -> Reasons:
+        """Of the large terms, the closest films: a near neighbour persuades, and a blockbuster does not."""
+        blend = self._trained.blend
+        terms = blend.terms(weighing, self._histories, self._user, movies)
+        liked = terms * (self._stars >= self._trained.like_from)
+        large = liked > LARGE * liked.max(axis=1, keepdims=True, initial=0)
+        persuasion = liked * large * np.maximum(blend.embedding.closeness(movies, self._movies), 0.05) ** 2
+        following = blend.makers.followed(weighing.following, self._user)
+        reasons = []
+        for row, (movie, films) in enumerate(zip(movies.tolist(), self._best(persuasion), strict=True)):
+            own = [self._naming("liked", "because {who} liked {films}", films)] if films else []
+            own += self._maker(movie, following)
+            if not own and (films := self._best(terms[row : row + 1])[0]):
+                own.append(self._naming("watched", "because {who} watched {films}", films))
+            reasons.append(own or [self._fame(movie)])
+        return reasons
 
+    def rule(self, movies: Array) -> Reasons:
+        """The entities whose pairs give most of each score, and the liked films that lead to them."""
+        rule = self._trained.rule
+        affine = rule.likeability(self._histories.take(np.array([self._user])))
+        terms = rule.terms(affine.entities.values, affine.likeability)
+        reasons = []
+        for movie in movies.tolist():
+            own = terms.movie == movie
+            entities, ends = np.unique(np.concatenate([terms.a[own], terms.b[own]]), return_inverse=True)
+            entities = entities[np.argsort(-np.bincount(ends, np.tile(terms.value[own], 2)), kind="stable")]
+            kinds = self._catalog.graph.kinds(entities)
+            chosen = [
+                entity for kind, n in enumerate(PER_KIND) for entity in entities[kinds == kind][:n].tolist()
+            ]
+            reasons.append([self._entity(entity) for entity in chosen if self.liked_through(entity)])
+        return reasons
 
-def rule_reasons(trained: Trained, history: Ratings, movies: Array) -> list[list[Reason]]:
-    """The entities whose pairs give most of each movie's score, and the liked films that lead to them."""
-    affine = trained.rule.likeability(history)
-    terms = trained.rule.terms(affine.entities.values, affine.likeability)
-    links = LikedLinks(trained, history)
-    reasons = []
-    for movie in movies.tolist():
-        own = terms.movie == movie
-        entities, ends = np.unique(np.concatenate([terms.a[own], terms.b[own]]), return_inverse=True)
-        entities = entities[np.argsort(-np.bincount(ends, np.tile(terms.value[own], 2)), kind="stable")]
-        kinds = trained.catalog.graph.kinds(entities)
-        chosen = [
-            entity for kind, n in enumerate(PER_KIND) for entity in entities[kinds == kind][:n].tolist()
-        ]
-        reasons.append([links.reason(entity) for entity in chosen])
-    return reasons
-
-
-class LikedLinks:
-    """Which of one person's liked films lead to an entity."""
-
-    def __init__(self, trained: Trained, history: Ratings) -> None:
-        self._catalog = trained.catalog
-        liked = history.stars >= trained.like_from
-        self._stars = np.zeros(history.n_movies, np.float32)
-        self._stars[history.movies.values[liked]] = history.stars[liked]
-
-    def films(self, entity: int) -> Array:
-        """Best rated first, then best known."""
-        films = self._catalog.graph.films[entity]
-        films = films[self._stars[films] > 0]
-        films = films[np.lexsort((-self._catalog.index.popularity[films], -self._stars[films]))]
-        once: Array = films[np.sort(np.unique(self._catalog.original[films], return_index=True)[1])]
-        return once
-
-    def reason(self, entity: int) -> Reason:
-        graph, index = self._catalog.graph, self._catalog.index
-        kind, name, films = int(graph.kinds(np.array(entity))), graph.names[entity], self.films(entity)
-        named = films[:NAMED].tolist()
-        titles = listing([index.titles[film] for film in named])
-        if kind == GENRE:
-            text = f"{name}, like {titles}"
-        else:
-            lead = f"{name} {('directed', 'is in')[kind]}"
-            text = (
-                f"{lead} {titles}, which you liked"
-                if len(films) <= NAMED
-                else f"{lead} {len(films)} films you liked, such as {titles}"
+    def traits(self, movies: Array, person: Person) -> Reasons:
+        """The liked films whose ratings add most to each affinity, and the movie's bias if that adds too."""
+        traits, rated = self._trained.traits, self._stars > SEEN
+        terms = np.zeros((len(movies), len(rated)))
+        terms[:, rated] = traits.sources(person, movies) * (person.pulls > 0)
+        reasons = []
+        for movie, films in zip(
+            movies.tolist(), self._best(terms * (self._stars >= traits.like_from)), strict=True
+        ):
+            own = (
+                [self._naming("traits", "shares traits with {films}, which {who} liked", films)]
+                if films
+                else []
             )
-        return Reason(text, KINDS[kind], name, tuple(index.ids[film] for film in named))
+            if traits.biases[movie] > 0:
+                own.append(Reason("rated above the average film, whatever people's tastes", "popular"))
+            reasons.append(
+                own or [Reason("among the likeliest to please of the films that are left", "popular")]
+            )
+        return reasons
+
+    def popular(self, movies: Array) -> Reasons:
+        return [[self._fame(movie)] for movie in movies.tolist()]
+
+    def liked_through(self, entity: int) -> list[int]:
+        """The liked films that are linked to an entity: the best rated first, then the best known."""
+        if entity not in self._through:
+            films = self._catalog.graph.films[entity]
+            films = films[self._liked[films] > 0]
+            films = films[np.lexsort((-self._catalog.index.popularity[films], -self._liked[films]))]
+            self._through[entity] = list(dict.fromkeys(self._catalog.original[films].tolist()))
+        return self._through[entity]
+
+    @cached_property
+    def _liked(self) -> Array:
+        stars = np.zeros(len(self._catalog), np.float32)
+        stars[self._movies] = self._stars * (self._stars >= self._trained.like_from)
+        return stars
+
+    def _best(self, terms: Array) -> list[list[int]]:
+        """For each row, the films of the history with the largest positive terms."""
+        if not terms.shape[1]:
+            return [[] for _ in terms]
+        rows, remaining, columns = np.arange(len(terms)), terms.copy(), []
+        for _ in range(NAMED):
+            best = remaining.argmax(axis=1)
+            columns.append(np.where(remaining[rows, best] > 0, self._movies[best], -1).tolist())
+            remaining[rows, best] = 0
+        return [[film for film in films if film >= 0] for films in zip(*columns, strict=True)]
+
+    def _maker(self, movie: int, following: dict[int, float]) -> list[Reason]:
+        """The person who adds most to the score, if it is the director or an actor in several liked films."""
+        for person in self._trained.blend.makers.leading(movie, following):
+            if len(self.liked_through(person)) > (person >= self._catalog.graph.bounds[ACTOR]):
+                return [self._entity(person)]
+        return []
+
+    def _entity(self, entity: int) -> Reason:
+        graph, films = self._catalog.graph, self.liked_through(entity)
+        kind, name = int(graph.kinds(np.array(entity))), graph.names[entity]
+        if kind == GENRE:
+            wording = "{name}, like {films}"
+        else:
+            which = (
+                "{films}, which {who} liked"
+                if len(films) <= NAMED
+                else f"{len(films)} films {{who}} liked, such as {{films}}"
+            )
+            wording = ("{name} is in " if kind == ACTOR else "{name} directed ") + which
+        return self._naming(KINDS[kind], wording, films[:NAMED], name)
+
+    def _naming(self, kind: str, wording: str, movies: list[int], name: str | None = None) -> Reason:
+        ids, titles = zip(*dict.fromkeys(self._catalog.film(movie)[:2] for movie in movies), strict=True)
+        return Reason(wording.format(who=self._who, films=listing(titles), name=name), kind, name, ids)
+
+    def _fame(self, movie: int) -> Reason:
+        likes = int(self._trained.popular.likes[movie])
+        if not likes:
+            return Reason(
+                "among the best of the films that are left, though nobody has liked it yet", "popular"
+            )
+        return Reason(f"liked by {likes:,} {'person' if likes == 1 else 'people'}", "popular")

@@ -36,6 +36,6 @@ def predictions(
         (person,) = trained.traits.people(history_of(user))
         figures[:, rows] = trained.traits.forecast(person, movies[rows])
     return [
-        Prediction(user, *trained.catalog.describe(movie), *own)
+        Prediction(user, *trained.catalog.film(movie)[:3], *own)
         for (user, movie), own in zip(pairs, figures.T.tolist(), strict=True)
     ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from recommender.answers.reasons import LikedLinks
+from recommender.answers.reasons import Reasoner
 from recommender.models.graph import KINDS
 from recommender.models.ratings import Ratings
 from recommender.store.protocol import Favourites
@@ -37,12 +37,14 @@ def favourites_of(trained: Trained, history: Ratings) -> Favourites:
 
 def favourite_rows(trained: Trained, history: Ratings, favourites: Favourites, n: int) -> list[Taste]:
     catalog = trained.catalog
-    links = LikedLinks(trained, history)
+    reasoner = Reasoner(trained, history)
     rows = []
     for kind, label in enumerate(KINDS):
         for entity_id, likeability in list(favourites[label].items())[:n]:
             if (entity := catalog.graph.find(kind, entity_id)) is not None:
-                films = tuple(catalog.index.titles[film] for film in links.films(entity)[:EXAMPLES])
+                films = tuple(
+                    catalog.index.titles[film] for film in reasoner.liked_through(entity)[:EXAMPLES]
+                )
                 rows.append(Taste(label, catalog.graph.names[entity], likeability, films))
     return rows
 

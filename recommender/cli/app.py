@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from recommender import Recommender, ReelgraphError, Rows, UsageError
+from recommender import Recommender, ReelgraphError, Stream, UsageError
 from recommender.cli.output import Format, note, show
 from recommender.facade import default_home
 
@@ -41,10 +41,10 @@ def home_of(context: typer.Context, home: Path | None) -> Path:
     return chosen.expanduser()
 
 
-def command(name: str | None = None) -> Callable[[Callable[..., Rows[Any]]], None]:
+def command(name: str | None = None) -> Callable[[Callable[..., Stream[Any]]], None]:
     """Register a function from a `Recommender` and its own options to rows, adding the shared options."""
 
-    def register(function: Callable[..., Rows[Any]]) -> None:
+    def register(function: Callable[..., Stream[Any]]) -> None:
         def run(
             *, context: typer.Context, form: FormatOption = Format.table, home: Home = None, **own: Any
         ) -> None:

@@ -14,7 +14,9 @@ from recommender.models.ratings import LIKE_FROM
 @command()
 def evaluate(
     recommender: Recommender,
-    protocol: Annotated[str, typer.Argument(help="holdout, genres or ratings.")],
+    protocol: Annotated[
+        str, typer.Argument(help="likes, new-user, taste, new-movie, recbole, holdout, ratings or genres.")
+    ],
     model: Annotated[list[str] | None, typer.Option(help="A model to test; may be repeated.")] = None,
     seed: Seed = 0,
     repeats: Annotated[int | None, typer.Option(help="How many random splits to average.")] = None,

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any
 
-from recommender.rows import Rows
+from recommender.rows import Stream
 
 CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
 FORMULA = re.compile(r"(?!-\d+$)'*\s*[=+\-@\t\r]")  # a spreadsheet would run these
@@ -28,7 +28,7 @@ def note(text: str) -> None:
     print(CONTROLS.sub(" ", text), file=sys.stderr)
 
 
-def show(rows: Rows[Any], form: Format) -> None:
+def show(rows: Stream[Any], form: Format) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Files are UTF-8 everywhere; a terminal keeps its own encoding.
         sys.stdout.reconfigure(encoding=None if form is Format.table else "utf-8", errors="replace")
@@ -50,6 +50,8 @@ def _json(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
 
 def _csv(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
     def cell(column: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            value = tuple(f"{name}: {item}" for name, item in value.items())
         if isinstance(value, tuple):
             value = ("; " if column in PROSE else "|").join(value)
         return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
@@ -63,6 +65,8 @@ def _table(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
     from recommender.cli.table import print_table
 
     def cell(column: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            value = tuple(f"{name} ★ {stars:.1f}" for name, stars in value.items())
         if isinstance(value, tuple):
             value = ("\n" if column == "reasons" else "; " if column in PROSE else ", ").join(value)
         return CONTROLS.sub(" ", value) if isinstance(value, str) else value

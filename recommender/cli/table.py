@@ -40,13 +40,15 @@ def _print_columns(console: Console, columns: Sequence[str], rows: list[dict[str
 def _print_films(console: Console, rows: list[dict[str, Any]]) -> None:
     """Reasons are sentences, so a film gets a heading and its reasons below it, not a column each."""
     several = len({row.get("user") for row in rows}) > 1
-    for number, row in enumerate(rows, 1):
-        rank = row.get("rank", number)
+    for row in rows:
+        rank = row["rank"]
         if several and rank == 1:
             console.print(Text(f"For {row['user']}", "bold underline"))
         title = f"{row['title']} ({row['year']})" if row["year"] else row["title"]
         line = Text.assemble(f"{rank:>2}. ", (title, "bold"), ("  " + row["genres"], "dim"))
-        if row.get("stars") is not None:
+        if "stars_by_user" in row:
+            line.append(f"  {row['stars_by_user']}", "yellow")
+        else:
             line.append(f"  ★ {row['stars']:.1f}", "yellow")
             line.append(f" ({row['low']:.2g}–{row['high']:.2g})", "dim")
         for reason in row["reasons"].splitlines():

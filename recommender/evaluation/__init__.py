@@ -7,10 +7,11 @@ from typing import Any
 
 from loader.dataset import Dataset
 from loader.errors import UsageError
+from recommender.evaluation import ranking
 from recommender.evaluation.genres import genres
-from recommender.evaluation.holdout import holdout
 from recommender.evaluation.options import Options
 from recommender.evaluation.ratings import ratings
+from recommender.evaluation.taste import taste
 from recommender.models.graph import Graph
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
@@ -19,9 +20,14 @@ from recommender.rows import Rows
 __all__ = ["PROTOCOLS", "Options", "run"]
 
 PROTOCOLS: dict[str, Callable[[Training, Options], Rows[Any]]] = {
-    "holdout": holdout,
-    "genres": genres,
+    "likes": ranking.likes,
+    "new-user": ranking.new_user,
+    "taste": taste,
+    "new-movie": ranking.new_movie,
+    "recbole": ranking.recbole,
+    "holdout": ranking.holdout,
     "ratings": ratings,
+    "genres": genres,
 }
 PLOTTED = ("genres", "ratings")
 

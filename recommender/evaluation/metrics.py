@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from loader.packed import Array
+from loader.errors import DataError
+from loader.packed import Array, Ragged
+from recommender.models.ratings import Ratings
 
 BINS = 10
 
@@ -22,3 +24,27 @@ def calibration_curve(probability: Array, happened: Array) -> tuple[Array, Array
 def calibration_error(probability: Array, happened: Array) -> float:
     said, seen, counts = calibration_curve(probability, happened)
     return float(np.average(np.abs(said - seen), weights=counts))
+
+
+def hidden_stars(lists: Ragged, hidden: Ratings, n: int) -> Array:
+    """Users × n: the hidden rating of each listed movie, or 0."""
+    stars, users = np.zeros((len(lists), n), np.float32), lists.rows
+    if len(users):
+        stars[users, np.arange(len(users)) - lists.starts[users]] = hidden.matrix(hidden.stars)[
+            users, lists.values
+        ]
+    return stars
+
+
+def ndcg(hits: Array, relevant: Array) -> Array:
+    """Each user's, with binary gains. The ideal list is cut at the user's number of relevant movies."""
+    discounts = 1 / np.log2(np.arange(hits.shape[1]) + 2)
+    gains: Array = hits @ discounts / np.cumsum(discounts)[np.minimum(relevant, len(discounts)) - 1]
+    return gains
+
+
+def mean_and_error(values: Array) -> tuple[float, float]:
+    """The mean, and its standard error."""
+    if not len(values):
+        raise DataError("The data has too few likes to run this protocol.")
+    return float(np.mean(values)), float(np.std(values) / np.sqrt(len(values)))

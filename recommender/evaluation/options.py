@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from loader.errors import UsageError
+from recommender.models.ranking import Model
 from recommender.models.ratings import LIKE_FROM
+from recommender.models.training import Training
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Options:
     plot: str | Path | None = None  # a file to draw the protocol's figures in
     train_share: float = 0.8  # for `genres`
     traits: Sequence[int] = ()  # for `ratings`: how many, each in turn
+    peers: Mapping[str, Callable[[Training], Model]] = field(default_factory=dict)  # your own, to rank beside
 
     def __post_init__(self) -> None:
         if self.repeats is not None and self.repeats < 1:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,8 @@ class Split:
     users: Array  # those who are tested,
     given: Ratings  # their histories,
     hidden: Ratings  # and the rest of their ratings
+    masked: Ratings | None = None  # what may not be recommended to them, if that is more than was given
+    candidates: Array | None = None  # marks the movies to rank, if not all
 
     def __post_init__(self) -> None:
         if not len(self.given) or not len(self.train.stars):
@@ -67,11 +69,29 @@ def newcomers(ratings: Ratings, from_stars: float, rng: np.random.Generator) -> 
 
 
 def new_movies(ratings: Ratings, rng: np.random.Generator) -> Split:
-    """Hide every rating of a fifth of the movies."""
-    hide = (rng.permutation(ratings.n_movies) < round(0.2 * ratings.n_movies))[ratings.movies.values]
-    return Split.hiding(ratings, hide, np.unique(ratings.users[hide]))
+    """Hide every rating of a fifth of the movies, and rank only those."""
+    new = rng.permutation(ratings.n_movies) < round(0.2 * ratings.n_movies)
+    hide = new[ratings.movies.values]
+    return replace(Split.hiding(ratings, hide, np.unique(ratings.users[hide])), candidates=new)
 
 
-def each_users_share(ratings: Ratings, share: float, rng: np.random.Generator) -> Array:
-    """A mask of this share of every user's ratings, rounded down."""
-    return draw(ratings, np.ones(len(ratings.stars), bool), (share * ratings.movies.lengths).astype(int), rng)
+def core(ratings: Ratings, least: int) -> Ratings:
+    """What is left when every user and movie with fewer ratings is dropped, again and again."""
+    while True:
+        enough = (
+            np.minimum(ratings.movies.lengths[ratings.users], ratings.counts()[ratings.movies.values])
+            >= least
+        )
+        if enough.all():
+            return ratings
+        ratings = ratings.where(enough)
+
+
+def by_user(ratings: Ratings, rng: np.random.Generator) -> Split:
+    """80/10/10 of each user's ratings. The validation tenth is neither learned from nor recommended."""
+    tenth = ratings.movies.lengths // 10
+    test = draw(ratings, np.ones(len(ratings.stars), bool), tenth, rng)
+    train, users = ratings.where(~test & ~draw(ratings, ~test, tenth, rng)), np.flatnonzero(tenth)
+    return Split(
+        train, users, train.take(users), ratings.where(test).take(users), ratings.where(~test).take(users)
+    )

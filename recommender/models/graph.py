@@ -35,10 +35,13 @@ class Graph:
 
         movie_ids = pd.Index(dataset.movies["movie_id"])
         genres = dataset.genres.assign(person_id=dataset.genres["genre"], name=dataset.genres["genre"])
+        # Where the billing is not known, those with the most films are likeliest to be the leads.
+        actors = dataset.actors.assign(rarity=-dataset.actors.groupby("person_id")["name"].transform("size"))
+        actors = actors.sort_values(["movie_id", "billing", "rarity"])
         ids: list[str] = []
         names: list[str] = []
         sizes, movie_parts, entity_parts = [], [], []
-        for table in (dataset.directors, dataset.actors, genres):
+        for table in (dataset.directors, actors, genres):
             codes, unique = pd.factorize(table["person_id"], sort=True)
             movie_parts.append(movie_ids.get_indexer(pd.Index(table["movie_id"])))
             entity_parts.append(codes + len(ids))
@@ -73,25 +76,30 @@ class Graph:
     def has_people(self) -> bool:
         return bool(self.bounds[GENRE] > 0)
 
-    def people_matrix(self) -> Sparse:
-        """Movies × the directors and leads who link two films or more. A later billing weighs less."""
+    def credit_weights(self) -> Array:
+        """For each link: 1 for a director, less with each billing, and 0 if it leads to no other film."""
         links = self.links
-        kinds = self.kinds(links.values)
-        directors = np.bincount(links.rows[kinds == DIRECTOR], minlength=len(links))
-        billing = np.arange(len(kinds)) - (links.starts[:-1] + directors)[links.rows]
-        weights = np.where(kinds == DIRECTOR, 1, 0.7 / np.sqrt(1 + np.maximum(billing, 0) / 2)) * (
-            kinds != GENRE
-        )
+        kinds, movies = self.kinds(links.values), links.rows
+        directors = np.bincount(movies[kinds == DIRECTOR], minlength=len(links))
+        billing = np.arange(len(kinds)) - (links.starts[:-1] + directors)[movies]
+        weights = np.where(kinds == DIRECTOR, 1, 0.7 / np.sqrt(1 + np.maximum(billing, 0) / 2))
+        weights[(kinds == GENRE) | (self.films.lengths[links.values] == 1)] = 0
+        return weights.astype(np.float32)
+
+    def people_matrix(self) -> Sparse:
+        """Movies × the people who link two films or more, holding the credits' weights."""
         linking = np.flatnonzero(self.films.lengths[: self.bounds[GENRE]] > 1)
-        return sparse(links, len(self), weights.astype(np.float32))[:, linking]
+        return sparse(self.links, len(self), self.credit_weights())[:, linking]
+
+    def genre_matrix(self) -> Array:
+        return sparse(self.links, len(self))[:, self.of_kind(GENRE)].toarray()
 
     def genres_and_eras(self) -> Array:
         """Movies × (genres, decades). A year is shared between its two nearest decades."""
         known = self.years[self.years > 0].clip(1880, 2100) // 10 * 10
         decades = np.arange(known.min(initial=2100), known.max(initial=1880) + 20, 10)
         eras = np.maximum(0, 1 - np.abs(self.years[:, None] - decades) / 10)
-        genres = sparse(self.links, len(self))[:, self.of_kind(GENRE)].toarray()
-        return np.hstack([genres, eras], dtype=np.float32)
+        return np.hstack([self.genre_matrix(), eras], dtype=np.float32)
 
     @cached_property
     def genres(self) -> list[str]:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 SEEN = 0.0  # the stars of a movie that was seen but not rated
 LIKE_FROM = 4.0
 DISLIKE_UP_TO = 2.0
+FEW = 32  # users, for whom NumPy is done before Numba has loaded
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,16 @@ class Ratings:
             span = slice(starts[0], starts[-1])
             movies = Ragged(self.movies.values[span], starts - starts[0])
             yield first, Ratings(movies, self.stars[span], self.n_movies)
+
+    def sums(self, values: Array, table: Array, places: Array | None = None) -> Array:
+        """For each user, Σ value × the movie's row of `table`, which is at its place, if places are given."""
+        rows = self.movies.values if places is None else places[self.movies.values]
+        if len(self) > FEW:
+            from recommender.models.products import multiply
+
+            return multiply(self.movies.starts, rows, values, table)
+        spans = map(self.movies.span, range(len(self)))
+        return np.array([values[span] @ table.take(rows[span], axis=0) for span in spans])
 
     def matrix(self, values: Array | None = None) -> Sparse:
         """Users × movies, holding `values`, or ones."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from loader.errors import UsageError
+from recommender.models.blend import Blend
 from recommender.models.genres import Audience
 from recommender.models.graph import Graph
 from recommender.models.popular import Popular
@@ -52,3 +53,7 @@ class Training:
         from recommender.models.traits.fit import fit_traits
 
         return fit_traits(self.ratings, self.graph, self.like_from, self.seed)
+
+    @cached_property
+    def blend(self) -> Blend:
+        return Blend.fit(self.ratings, self.graph, self.traits, self.popular, self.seed)

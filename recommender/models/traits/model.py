@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -119,6 +120,19 @@ class Traits:
         variance = np.vecdot(factors @ person.covariance, factors) + self.variances[movies] @ squares
         affinity = factors @ person.mean + self.biases[movies]
         return self.thresholds.forecast(affinity, variance + person.noise, self.like_from)
+
+    def rough_like_probability(self, people: Sequence[Person]) -> Array:
+        """People × movies. A logistic curve and one spread for all movies make it ten times as quick."""
+        above = int(self.thresholds.levels.searchsorted(self.like_from))
+        if not 0 < above < len(self.thresholds.levels):  # the data has only likes, or none
+            return np.ones((len(people), len(self.biases)), np.float32)
+        affinities = np.array([person.mean for person in people]) @ self.factors.T
+        affinities += self.biases - np.float32(self.thresholds.cuts[above - 1])
+        affinities *= np.array([[0.85 / math.sqrt(person.noise + 0.08)] for person in people], np.float32)
+        probabilities: Array = np.tanh(affinities, out=affinities)
+        probabilities *= 0.5
+        probabilities += 0.5
+        return probabilities
 
     def scores(self, histories: Ratings) -> Array:
         """The probability of a like, which unlike the stars is wary of a film that few have rated."""

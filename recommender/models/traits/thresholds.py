@@ -31,7 +31,8 @@ class Forecast(NamedTuple):
 
 def half_star_of(stars: Array) -> Array:
     """Positions in HALF_STARS."""
-    return (stars * 2 - 0.5).astype(np.int8)
+    positions: Array = (stars * 2 - 0.5).astype(np.int8)
+    return positions
 
 
 def noise_class(variance: Array | float) -> Array:
