@@ -140,8 +140,10 @@ class Recommender:
             partial(self._traverse, trained, None if tonight else names) if self.store.traversal else None
         )
         judgement = judge(trained, model, Ratings.of(histories, len(trained.catalog)), traverse)
-        if names and liked and model == "blend":
-            judgement = leaning(judgement, judge(trained, model, Ratings.of([tonight], len(trained.catalog))))
+        if names and liked:
+            judgement = leaning(
+                judgement, judge(trained, model, Ratings.of([tonight], len(trained.catalog)), traverse)
+            )
         if judgement.blank.any() and model != "popular":
             whose = f" for {listing([*compress(names, judgement.blank)])}" if names else ""
             notes.append(f"There are no liked films to go on{whose}, so the most popular films stand in.")

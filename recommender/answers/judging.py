@@ -62,12 +62,13 @@ def leaning(own: Judgement, mood: Judgement) -> Judgement:
         return share
 
     def explain(user: int, movies: Array, who: str) -> Reasons:
-        tonight, always = mood.explain(0, movies, "you"), own.explain(user, movies, who)
-        return [
-            first
-            + [reason for reason in rest if reason.films and not {*reason.films} & {*first[0].films}][:1]
-            for first, rest in zip(tonight, always, strict=True)
-        ]
+        # A history now holds tonight's films too, which no one member of a group has liked.
+        tonight, always = mood.explain(0, movies, "you"), own.explain(user, movies, "you")
+        reasons = []
+        for first, rest in zip(tonight, always, strict=True):
+            named = {film for reason in first for film in reason.films}
+            reasons.append(first + [r for r in rest if r.films and named.isdisjoint(r.films)][:1] or rest)
+        return reasons
 
     scores = relative(own.scores) ** (1 - MOOD) * relative(mood.scores) ** MOOD
     scores[own.scores == NEVER] = NEVER

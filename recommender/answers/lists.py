@@ -16,7 +16,7 @@ from recommender.models.ranking import NEVER, top
 from recommender.models.ratings import DISLIKE_UP_TO
 from recommender.trained import Trained
 
-DISCOVERY = 0.8  # at `--discover 1`, a score is divided by the film's audience to this power
+DISCOVERY = 1.0  # at `--discover 1`, a score is divided by the film's audience to this power
 
 
 @dataclass(slots=True)

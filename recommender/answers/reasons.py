@@ -114,7 +114,8 @@ class Reasoner:
             films = self._catalog.graph.films[entity]
             films = films[self._liked[films] > 0]
             films = films[np.lexsort((-self._catalog.index.popularity[films], -self._liked[films]))]
-            self._through[entity] = list(dict.fromkeys(self._catalog.original[films].tolist()))
+            once = dict(zip(self._catalog.original[films].tolist(), films.tolist(), strict=True))
+            self._through[entity] = list(once.values())
         return self._through[entity]
 
     @cached_property
@@ -124,10 +125,11 @@ class Reasoner:
         return stars
 
     def _best(self, terms: Array) -> list[list[int]]:
-        """For each row, the films of the history with the largest positive terms."""
+        """For each row, the films of the history with the largest terms, if they are large."""
         if not terms.shape[1]:
             return [[] for _ in terms]
-        rows, remaining, columns = np.arange(len(terms)), terms.copy(), []
+        rows, columns = np.arange(len(terms)), []
+        remaining = terms * (terms >= LARGE * terms.max(axis=1, keepdims=True))
         for _ in range(NAMED):
             best = remaining.argmax(axis=1)
             columns.append(np.where(remaining[rows, best] > 0, self._movies[best], -1).tolist())

@@ -26,7 +26,7 @@ def varied(trained: Trained, candidates: Array, n: int, variety: float) -> Array
         picks.append(pick)
         closeness = trained.blend.embedding.closeness(candidates[pick : pick + 1], candidates)[0].clip(0, 1)
         kin = (stems == stems[pick]) & (closeness > 0.4) | [bool(own & directors[pick]) for own in directors]
-        merit *= 1 - 0.99 * variety**0.5 * np.maximum(kin, 0.5 * closeness**4)
+        merit *= 1 - 0.99 * variety * np.maximum(kin, 0.5 * closeness**4)
         merit[picks] = -1
     return candidates[picks]
 

@@ -31,12 +31,12 @@ INTEREST = (0.3, 0.4, 0.7, 1.0, 1.2)
 OPINION = (-0.6, -0.3, 0.4, 1.0, 1.2)  # but in a short history, and of its makers, a dislike counts against
 
 EXPONENTS = (0.15, 0.2, 0.25, 0.3, 0.35)
-BLOCKBUSTERS = 0.2  # the share of a niche taste's list that may be among the most liked
+BLOCKBUSTERS = 0.3  # the share of a niche taste's list that may be among the most liked
 
 
 @dataclass(frozen=True)
 class Mix:
-    """How much each part counts. benchmarks/ablation.py turns them off one by one."""
+    """How much each part counts. benchmarks/ranking.py turns them off one by one."""
 
     neighbors: float = 1.0
     short: float = 14.0  # at a history of this length, the embedding counts as much as the neighbors
@@ -126,7 +126,8 @@ class Blend:
         history = histories.movies.values[span]
         broad = (vectors.take(movies, 0) * self.reach[movies, None]) @ vectors.take(history, 0).T
         terms: Array = self.neighbors.terms(history, movies) * weighing.to_neighbors[span]
-        return terms + broad * weighing.to_embedding[span]
+        terms += broad * weighing.to_embedding[span]
+        return terms
 
     def similarity(self, movies: Array) -> Array:
         """`movies` × all movies: the scores for a fan of only that one, with little regard to fame."""

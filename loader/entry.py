@@ -1,0 +1,26 @@
+"""One film in a person's own record. It names the film by itself, so it outlives any data set."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+NO_FILM = "none"  # as `chosen`: the person says that the catalogue does not have this film
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    year: int | None = None
+    imdb_id: str | None = None  # seven digits or more, without "tt"
+    tmdb_id: str | None = None
+    original_title: str | None = None
+    rating: float | None = None  # stars; None for a film that was seen but not rated
+    timestamp: int | None = None  # seconds since 1970
+    chosen: str | None = None  # the film that the person says this is, as "Title (Year)", or NO_FILM
+    # In the data that is loaded now; each load works these out again.
+    movie_id: str | None = None
+    likely_id: str | None = None  # a probable film, where there is no match
+
+    @property
+    def label(self) -> str:
+        return f"{self.title} ({self.year})" if self.year else self.title

@@ -1,0 +1,104 @@
+"""What every model promises, for any history."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from loader import sample as bundled
+from recommender import Recommender
+from recommender.answers.wishes import MODELS
+from recommender.models.graph import Graph
+from recommender.models.ratings import FEW, Ratings
+from recommender.models.training import Training
+
+pytestmark = pytest.mark.parametrize("model", MODELS)
+
+IDS = st.integers(1, 200).map(str)
+HISTORIES = st.dictionaries(st.integers(0, 199), st.sampled_from([0, 0.5, 2, 3, 4, 5]), max_size=60)
+
+
+@cache
+def in_memory():
+    dataset = bundled.read()
+    return Training(Ratings.from_dataset(dataset), Graph.from_dataset(dataset))
+
+
+@given(
+    st.lists(IDS, max_size=2, unique=True),
+    st.dictionaries(IDS, st.booleans(), max_size=4),
+    st.integers(1, 220),
+    st.sampled_from([0, 0.5, 1]),
+    st.sampled_from([0, 1]),
+)
+def test_a_list_is_unseen_distinct_finite_explained_and_repeatable(
+    sample, model, users, opinions, n, variety, discover
+):
+    like, dislike = (
+        [f"id:{movie}" for movie, liked in opinions.items() if liked == side] for side in (True, False)
+    )
+    wishes = {"like": like, "dislike": dislike, "model": model, "variety": variety, "discover": discover}
+    rows = sample.recommend(*users, n=n, **wishes)
+    listed = [row.movie_id for row in rows]
+    seen = {*opinions, *(movie for user in users for movie in sample.store.history(user))}
+    qualifying = len(sample.recommend(*users, n=200, **wishes))
+
+    assert seen.isdisjoint(listed)
+    assert len(set(listed)) == len(listed) == min(n, qualifying)
+    assert qualifying == 200 - len(seen) or model == "rule" or len(users) > 1
+    assert [row.rank for row in rows] == list(range(1, len(rows) + 1))
+    assert np.isfinite([[row.score, row.stars, row.like_probability] for row in rows]).all()
+    assert all(row.reasons for row in rows)
+    assert rows == sample.recommend(*users, n=n, **wishes)
+
+
+@given(IDS)
+def test_a_reason_names_only_films_that_were_rated_that_way(sample, model, user):
+    history = sample.store.history(user)
+    for row in sample.recommend(user, model=model, n=30):
+        for path in row.paths:
+            assert all(history[movie] >= (0 if path.kind == "watched" else 4) for movie in path.films)
+
+
+@settings(max_examples=15)
+@given(st.lists(HISTORIES, min_size=1, max_size=3))
+def test_scores_are_the_same_singly_in_a_batch_and_after_saving(sample, model, histories):
+    fitted, saved = getattr(in_memory(), model), getattr(sample._trained(), model)
+    batch = fitted.scores(Ratings.of(histories * (FEW + 1), 200))[: len(histories)]
+    assert not np.isnan(batch).any()
+    for history, scores in zip(histories, batch, strict=True):
+        single = saved.scores(Ratings.of([history], 200))[0]
+        np.testing.assert_allclose(single, scores, rtol=2e-3, atol=2e-4)
+        np.testing.assert_array_equal(single, fitted.scores(Ratings.of([history], 200))[0])
+
+
+def test_lists_for_all_are_each_users_own(sample, model):
+    everyone = sample.recommend_all(model=model, n=3).to_frame().groupby("user")
+    assert len(everyone) == 600
+    for user in ("1", "77", "600"):
+        own = sample.recommend(user, model=model, n=3).to_frame()
+        pd.testing.assert_frame_equal(everyone.get_group(user).reset_index(drop=True), own, rtol=1e-3)
+
+
+def test_an_empty_history_gets_popular_films_and_says_so(sample, model):
+    rows = sample.recommend(model=model)
+    assert [row.movie_id for row in rows] == [row.movie_id for row in sample.recommend(model="popular")]
+    assert model == "popular" or "most popular" in rows.notes[0]
+
+
+def test_a_film_under_two_ids_is_one_film(model):
+    movies = pd.DataFrame(
+        {
+            "movie_id": list("abcd"),
+            "title": ["Heat", "Heat", "Thief", "Thief"],
+            "year": [1995, 1995, 1981, 1981],
+        }
+    ).assign(director="Michael Mann", genres="Crime")
+    rows = [("fan", "b", 5), *((str(user), movie, 5) for user in range(3) for movie in "acd")]
+    with Recommender() as recommender:
+        recommender.load(pd.DataFrame(rows, columns=["user", "movie_id", "rating"]), movies)
+        recommender.train()
+        assert [row.title for row in recommender.recommend("fan", model=model)] == ["Thief"]

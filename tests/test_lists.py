@@ -1,0 +1,167 @@
+"""Recommendations as a film lover would read them."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+
+from recommender import NotFoundError, Recommender, UsageError
+from tests.fixtures import query, run, run_json
+
+GHIBLI = ["Spirited Away", "My Neighbor Totoro", "Princess Mononoke"]
+
+
+def titles(rows):
+    return [row.title for row in rows]
+
+
+def people_of(sample, row):
+    catalog = sample._trained().catalog
+    return {
+        catalog.graph.names[entity] for entity in catalog.graph.links[catalog.index.ids.find(row.movie_id)]
+    }
+
+
+@pytest.fixture(scope="module")
+def latest(data_dir, tmp_path_factory):
+    with Recommender(tmp_path_factory.mktemp("latest")) as recommender:
+        recommender.load(data_dir / "ml-latest-small", data_dir / "hetrec")
+        recommender.train()
+        yield recommender
+
+
+@pytest.mark.parametrize(
+    ("liked", "genres"),
+    [
+        (GHIBLI, {"Animation"}),
+        (["Double Indemnity", "The Maltese Falcon (1941)", "The Big Sleep (1946)"], {"Film-Noir"}),
+        (["Halloween (1978)", "Friday the 13th (1980)", "A Nightmare on Elm Street (1984)"], {"Horror"}),
+        (["Notting Hill", "Sleepless in Seattle", "When Harry Met Sally"], {"Comedy", "Romance"}),
+    ],
+)
+def test_three_films_of_a_taste_bring_that_taste(latest, liked, genres):
+    assert sum(genres <= set(row.genres) for row in latest.recommend(like=liked)) >= 6
+
+
+def test_three_tarkovsky_films_bring_another(latest):
+    rows = latest.recommend(like=["Stalker", "Solaris (1972)", "Andrei Rublev"])
+    assert any("Tarkovsky directed 3 films you liked" in reason for row in rows for reason in row.reasons)
+
+
+def test_discover_moves_away_from_the_canon(latest):
+    counts = [
+        np.median([latest.search(row.title)[0].ratings for row in latest.recommend("18", discover=discover)])
+        for discover in (0, 1)
+    ]
+    assert counts[1] < 0.6 * counts[0]
+
+
+def test_variety_thins_out_a_franchise(latest):
+    liked = ["Harry Potter and the Sorcerer's Stone", "Harry Potter and the Chamber of Secrets"]
+    plain, varied = (titles(latest.recommend(like=liked, variety=variety)) for variety in (0, 1))
+    assert sum("Harry Potter" in title for title in plain) >= 3
+    assert sum("Harry Potter" in title for title in varied) == 1
+    assert (varied[0], len(varied)) == (plain[0], 10)
+
+
+def test_a_group_list_is_fair_to_the_shorter_history(latest):
+    def own_rank(user, rows):
+        ranks = {
+            row.movie_id: row.rank for row in latest.recommend(user, among=unseen, n=10_000, reasons=False)
+        }
+        return np.mean([ranks[row.movie_id] for row in rows])
+
+    lengths = {user: len(latest.store.history(user)) for user in map(str, range(1, 60))}
+    ordered, ratios = sorted(lengths, key=lengths.get), []
+    for short, long in zip(ordered[:6], ordered[-6:], strict=True):
+        unseen = [f"id:{row.movie_id}" for row in latest.recommend(short, long, n=10_000, reasons=False)]
+        rows = latest.recommend(short, long)
+        ratios.append(own_rank(short, rows) / own_rank(long, rows))
+    assert 0.7 < np.median(ratios) < 1.4
+
+
+def test_a_group_gets_each_ones_stars_and_nothing_that_one_would_dislike(sample):
+    for row in sample.recommend("1", "2", "3", n=200):
+        assert row.stars == min(row.stars_by_user.values()) >= 2.5
+    row = run_json("recommend", "1", "2", "--home", sample.home)[0]
+    assert row["stars_by_user"]["2"] == pytest.approx(
+        sample.predict("2", f"id:{row['movie_id']}")[0].stars, rel=1e-4
+    )
+    assert [reason.split()[:2] for reason in row["reasons"]] == [["because", "1"], ["because", "2"]]
+
+
+def test_filters_come_before_the_cut(sample):
+    rows = sample.recommend(like=GHIBLI, genre=["crime", "DRAMA"], not_genre="scifi", years="1970-2010")
+    assert len(rows) == 10
+    assert all({"Crime", "Drama"} <= set(row.genres) and "Sci-Fi" not in row.genres for row in rows)
+    assert all(1970 <= row.year <= 2010 for row in rows)
+    rows = sample.recommend(like=GHIBLI, person="ridley scott", skip="Alien")
+    assert "Blade Runner" in titles(rows) and "Alien" not in titles(rows)
+    assert all("Ridley Scott" in people_of(sample, row) for row in rows)
+    assert rows.notes == [f"Only {len(rows)} of the unseen films qualify."]
+
+
+@pytest.mark.parametrize(
+    ("wish", "error", "message"),
+    [
+        ({"genre": "Horor"}, NotFoundError, "nearest are Horror"),
+        ({"person": "Ridly Scot"}, NotFoundError, "nearest are Ridley Scott"),
+        ({"years": "1999-1990"}, UsageError, "--years"),
+        ({"variety": 2}, UsageError, "--variety"),
+        ({"like": "Heat", "dislike": "Heat"}, UsageError, "both"),
+    ],
+)
+def test_a_mistaken_wish(sample, wish, error, message):
+    with pytest.raises(error, match=message):
+        sample.recommend("1", **wish)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Name,Year,Letterboxd URI\n2024-07-01,Heat,1995,x\n,Alien,1979,x\n,Scary Movie,2000,x",
+        "Heat (1995)\n\nalien\nScary Movie\n",
+        "Const;Title\ntt0113277;\ntt0078748;Alien\ntt0175142;Scary Movie\n",
+    ],
+)
+def test_a_watchlist(sample, tmp_path, text):
+    (tmp_path / "list.csv").write_text(text)
+    rows = sample.recommend(like=GHIBLI, among=tmp_path / "list.csv")
+    assert sorted(titles(rows)) == ["Alien", "Heat"]
+    assert "Scary Movie" in rows.notes[0]
+
+
+def test_a_dislike_pushes_its_neighbours_down(sample):
+    def rank(**opinion):
+        return titles(sample.recommend(like="Heat", n=200, **opinion)).index("Aliens")
+
+    assert rank(dislike="Alien") > rank()
+
+
+def test_a_mood_leans_a_users_own_taste(sample):
+    first, second = (sample.recommend(user, like="Spirited Away") for user in ("1", "2"))
+    animated = [sum("Animation" in row.genres for row in rows) for rows in (sample.recommend("1"), first)]
+    assert animated[1] > animated[0]
+    assert titles(first) != titles(second)
+
+
+def test_all_streams_as_csv(sample):
+    result = run("recommend", "--all", "-n", 2, "--format", "csv", "--home", sample.home)
+    rows = list(csv.DictReader(io.StringIO(result.stdout)))
+    assert len(rows) == 1200
+    assert run("recommend", "1", "--all", "--home", sample.home).exit_code == 2
+
+
+def test_similar_and_its_edges(on_neo4j, neo4j_server):
+    on_neo4j.load("sample")
+    on_neo4j.train()
+    rows = on_neo4j.similar("Spirited Away", n=20)
+    assert "Hayao Miyazaki" in rows[0].shared
+    edges = query(
+        neo4j_server,
+        "MATCH ({title: 'Spirited Away'})-[s:SIMILAR]->(m) RETURN m.title AS t, s.weight AS w ORDER BY w DESC",
+    )
+    assert [edge["t"] for edge in edges] == titles(rows)
+    assert [edge["w"] for edge in edges] == pytest.approx([row.score for row in rows], rel=1e-4)
+    assert len(on_neo4j.recommend("1", "2", model="rule", like="Alien")) == 10
