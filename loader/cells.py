@@ -17,6 +17,10 @@ from loader.packed import Array
 BLOCK = 4 * 2**20  # what Arrow parses at a time, and so the longest line
 
 
+class NoRowsError(DataError):
+    """There is a header, and nothing under it."""
+
+
 @dataclass(frozen=True)
 class Table:
     """Columns of text under the names that the code knows them by. An empty cell is ""."""
@@ -141,7 +145,7 @@ def split(
             raise DataError(
                 f"{name} has a line longer than 4 MB, or a quote that is never closed."
             ) from error
-        raise DataError(f"{name} has no rows.") from error
+        raise NoRowsError(f"{name} has no rows.") from error
 
     def line_breaks(rows: int) -> int:
         """How many line breaks lie within the quoted cells of the first rows."""
@@ -164,7 +168,7 @@ def split(
     if len(cells) and "\n" in cells.columns[-1][-1].as_py() and not utf8[-BLOCK:].rstrip().endswith(b'"'):
         raise table.error(len(cells) - 1, "a quote is never closed")
     if not (table := table.without_empty_rows()):
-        raise DataError(f"{name} has no rows.")
+        raise NoRowsError(f"{name} has no rows.")
     return table
 
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath
@@ -16,6 +19,8 @@ from loader.errors import DataError
 MAX_BYTES = 4 * 10**9  # ML-32M's ratings are 0.9 GB
 MAX_PACKING = 200  # tables of ratings pack about 4 to 1, zip bombs 1,000 to 1
 SMALL = 20 * 10**6  # harmless however tightly it is packed
+# What zipfile raises for an archive that is damaged, encrypted or packed in a way that it lacks.
+BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OverflowError)
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,7 @@ class File:
 
     name: str  # as messages show it
     fetch: Callable[[], bytes]
+    size: int = 0  # in bytes, where that is known without reading it
 
     @property
     def suffix(self) -> str:
@@ -34,7 +40,7 @@ class File:
             return self.fetch()
         except OSError as error:
             raise DataError(f"{self.name} cannot be read: {error.strerror or error}.") from error
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except BAD_ZIP as error:
             raise DataError(f"{self.name} cannot be unpacked: {error}. Unzip or fetch it again.") from error
 
     def text(self, encoding: str | None = None) -> str:
@@ -54,6 +60,8 @@ def file_at(path: Path) -> File:
         check_size(str(path), path.stat().st_size)
         return path.read_bytes()
 
+    with suppress(OSError, ValueError):  # reading it will say what is wrong
+        return File(str(path), fetch, path.stat().st_size)
     return File(str(path), fetch)
 
 
@@ -66,12 +74,18 @@ def files_in(path: Path) -> dict[str, File]:
         if path.is_dir():
             return _in_folder(path)
         if path.suffix.lower() == ".zip":
-            return _in_zip(path)
+            return _in_zip(path, partial(zipfile.ZipFile, path))
     except OSError as error:
         raise DataError(f"{path} cannot be read: {error.strerror or error}.") from error
-    except zipfile.BadZipFile as error:
-        raise DataError(f"{path} is not a whole zip file. If it was downloaded, fetch it again.") from error
     return {path.name.lower(): file_at(path)}
+
+
+def files_of(file: File) -> dict[str, File]:
+    """As `files_in`, for a file that is not on disk."""
+    if file.suffix != ".zip":
+        return {PurePath(file.name).name.lower(): file}
+    packed = file.read()
+    return _in_zip(PurePath(file.name), lambda: zipfile.ZipFile(io.BytesIO(packed)))
 
 
 def check_size(name: str, size: int, packed: int | None = None) -> None:
@@ -92,25 +106,32 @@ def _in_folder(folder: Path) -> dict[str, File]:
     return {entry.name.lower(): file_at(entry) for entry in entries if entry.is_file()}
 
 
-def _in_zip(path: Path) -> dict[str, File]:
-    with zipfile.ZipFile(path) as archive:
-        members = {
-            PurePath(member.filename): member
-            for member in archive.infolist()
-            if not member.is_dir() and not any(map(_is_clutter, PurePath(member.filename).parts))
-        }
+def _in_zip(path: PurePath, opened: Callable[[], zipfile.ZipFile]) -> dict[str, File]:
+    try:
+        with opened() as archive:
+            listed = archive.infolist()
+    except BAD_ZIP as error:
+        raise DataError(f"{path} is not a whole zip file. If it was downloaded, fetch it again.") from error
+    members = {
+        PurePath(member.filename): member
+        for member in listed
+        if member.filename
+        and not member.is_dir()
+        and not any(map(_is_clutter, PurePath(member.filename).parts))
+    }
     top = min((len(name.parts) for name in members), default=0)
     files = {}
     for name in sorted(name for name in members if len(name.parts) == top):
         if name.name.lower() in files:
             raise DataError(f"{path} holds {name.name} twice. Unzip it and load one of its folders.")
-        files[name.name.lower()] = File(str(path / name), partial(_unpack, path, members[name]))
+        shown, member = str(path / name), members[name]
+        files[name.name.lower()] = File(shown, partial(_unpack, shown, opened, member), member.file_size)
     return files
 
 
-def _unpack(path: Path, member: zipfile.ZipInfo) -> bytes:
-    check_size(str(path / member.filename), member.file_size, member.compress_size)
-    with zipfile.ZipFile(path) as archive, archive.open(member) as stream:
+def _unpack(name: str, opened: Callable[[], zipfile.ZipFile], member: zipfile.ZipInfo) -> bytes:
+    check_size(name, member.file_size, member.compress_size)
+    with opened() as archive, archive.open(member) as stream:
         return stream.read(member.file_size)  # no more than was declared, and checked
 
 

@@ -24,9 +24,12 @@ def stars(table: Table, advice: str = "") -> Array:
     return given.astype(np.float32)
 
 
-def as_stars(table: Table, scale: float | None, notes: Notes) -> Array:
-    """The rating column of a table that is in stars, in likes and dislikes, or out of `scale`."""
-    liked = _likes(table, numeric=scale is None)
+def as_stars(table: Table, scale: float | None, notes: Notes, *, binary: bool = True) -> Array:
+    """The rating column of a table that is in stars, in likes and dislikes, or out of `scale`.
+
+    If `binary`, a column of nothing but 1 and 0, or 1 and -1, is likes and dislikes.
+    """
+    liked = _likes(table, numeric=binary and scale is None)
     if liked is not None:
         notes.say(f"{table.name} has likes and dislikes, which are loaded as {LIKE:g} stars and {DISLIKE:g}.")
         return np.where(liked, LIKE, DISLIKE).astype(np.float32)

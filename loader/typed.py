@@ -19,7 +19,7 @@ import pyarrow.compute as pc
 
 from loader.cells import Table, split
 from loader.errors import DataError
-from loader.files import File, check_size
+from loader.files import BAD_ZIP, MAX_BYTES, File, check_size
 
 # For each column, the headings that mean it, best first. Case, spaces and punctuation don't count.
 Headings = Mapping[str, Sequence[str]]
@@ -46,7 +46,7 @@ def read_table(source: File | pd.DataFrame, headings: Headings) -> Table:
     raise _no_header(source.name, headings)
 
 
-def sheets(file: File) -> list[File]:
+def sheets(file: File, max_bytes: int = MAX_BYTES) -> list[File]:
     """Each sheet of a workbook as a CSV file whose lines are its rows. Any other file is one sheet."""
     if file.suffix in (".xls", ".ods", ".numbers", ".gz", ".json"):
         raise DataError(f"{file.name}: {file.suffix} files cannot be read. Save it as .csv or .xlsx.")
@@ -57,21 +57,32 @@ def sheets(file: File) -> list[File]:
     packed = file.read()
     try:
         with zipfile.ZipFile(io.BytesIO(packed)) as archive:
-            check_size(file.name, sum(part.file_size for part in archive.infolist()), len(packed))
+            size = sum(part.file_size for part in archive.infolist())
+        check_size(file.name, size, len(packed))
+        if size > max_bytes:
+            raise _too_large(file.name, max_bytes)
         book = openpyxl.load_workbook(io.BytesIO(packed), read_only=True, data_only=True)
         for sheet in book:
             sheet.reset_dimensions()  # some programs record them wrongly
-        return [_as_csv(f"{file.name} [{sheet.title}]", sheet.values) for sheet in book]
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
+        return [_as_csv(f"{file.name} [{sheet.title}]", sheet.values, max_bytes) for sheet in book]
+    except (*BAD_ZIP, LookupError, TypeError, AttributeError, SyntaxError, OSError) as error:
         raise DataError(f"{file.name} is not a whole Excel workbook. Save it again.") from error
 
 
-def _as_csv(name: str, rows: Iterable[Sequence[Any]]) -> File:
-    cells = [["" if value is None else " ".join(str(value).splitlines()) for value in row] for row in rows]
-    width = max(map(len, cells), default=0)
+def _as_csv(name: str, rows: Iterable[Sequence[Any]], max_bytes: int) -> File:
+    cells, width = [], 1
+    for row in rows:
+        cells.append(["" if value is None else " ".join(str(value).splitlines()) for value in row])
+        width = max(width, len(row))
+        if len(cells) * width > max_bytes:  # one stray cell far away makes a small workbook a vast table
+            raise _too_large(name, max_bytes)
     text = io.StringIO()
     csv.writer(text).writerows(row + [""] * (width - len(row)) for row in cells)
     return File(name, lambda: text.getvalue().encode("utf-8-sig"))
+
+
+def _too_large(name: str, max_bytes: int) -> DataError:
+    return DataError(f"{name} unpacks to more than the limit of {max_bytes // 10**6:,} MB. Save it as .csv.")
 
 
 def _from_text(file: File, headings: Headings) -> Table | None:
@@ -131,7 +142,10 @@ def _from_frame(name: str, frame: pd.DataFrame, headings: Headings) -> Table:
     positions = _positions(header, headings)
     if not positions:
         raise _no_header(name, headings)
-    columns = {column: _as_text(frame.iloc[:, position]) for column, position in positions.items()}
+    try:
+        columns = {column: _as_text(frame.iloc[:, position]) for column, position in positions.items()}
+    except (pa.ArrowException, UnicodeError, OverflowError) as error:
+        raise DataError(f"{name} has cells that are not text, numbers or dates: {error}.") from error
     table = Table(name, columns, lambda row: "header" if row < 0 else f"row {row + 1}", header)
     table = _unambiguous(table, positions).without_empty_rows()
     if not table:

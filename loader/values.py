@@ -15,6 +15,7 @@ from loader.packed import Array
 MISSING = ("", "-", "?", "\\n", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "unknown")
 DAY = 86_400
 EXCEL_1970 = 25_569  # spreadsheets count days from the end of 1899
+YEAR_LAST = r"^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b,?(.*)"
 
 
 def is_missing(text: pd.Series[str]) -> Array:
@@ -61,8 +62,11 @@ def imdb_ids(table: Table, column: str) -> pd.Series[str]:
     return digits.mask(digits == "0").str.pad(7, fillchar="0")
 
 
-def timestamps(table: Table, column: str) -> pd.arrays.IntegerArray:
-    """A column of dates or times as seconds since 1970. A time with no zone is taken as UTC."""
+def timestamps(table: Table, column: str, day_first: bool | None = None) -> pd.arrays.IntegerArray:
+    """A column of dates or times as seconds since 1970. A time with no zone is taken as UTC.
+
+    A column whose dates all fit either the day or the month first is refused, unless `day_first` says which.
+    """
     cells = table.columns[column]
     with suppress(pa.ArrowInvalid):
         return integers(_from_counts(cells.cast(pa.float64()).to_numpy(), table, column))
@@ -78,9 +82,17 @@ def timestamps(table: Table, column: str) -> pd.arrays.IntegerArray:
     )
     counts = _floats(ungrouped.str.replace(",", "."))
     is_date = np.isnan(counts) & ~missing
-    dates = _from_dates(_year_first(spellings.where(is_date), rows, table, column))
+    dates = _from_dates(_year_first(spellings.where(is_date), rows, table, column, day_first))
     table.refuse(column, (is_date & np.isnan(dates))[rows], "{} is not a date; write it as 2024-01-31")
     return integers(np.where(is_date[rows], dates[rows], _from_counts(counts[rows], table, column)))
+
+
+def has_day_first(dates: pd.Series[str]) -> bool | None:
+    """Whether dates are written as 31/01/2024 or as 1/31/2024; None if they don't show."""
+    parts = dates.str.extract(YEAR_LAST).dropna()
+    if (parts[2].astype(int) > 12).any():
+        return False
+    return True if (parts[0].astype(int) > 12).any() else None
 
 
 def _floats(text: pd.Series[str]) -> Array:
@@ -108,23 +120,26 @@ def _from_counts(counts: Array, table: Table, column: str) -> Array:
     return np.asarray(counts)
 
 
-def _year_first(dates: pd.Series[str], rows: Array, table: Table, column: str) -> pd.Series[str]:
+def _year_first(
+    dates: pd.Series[str], rows: Array, table: Table, column: str, day_first: bool | None
+) -> pd.Series[str]:
     """Respell 31/01/2024 and 1/31/24 as 2024-01-31, where the column shows which of them it uses."""
-    parts = dates.str.extract(r"^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b,?(.*)").dropna()
+    parts = dates.str.extract(YEAR_LAST).dropna()
     if parts.empty:
         return dates
     first, mark, second, year, time = (parts[position] for position in range(5))
-    if (second.astype(int) > 12).any():
-        month, day = first, second
-    else:
-        day, month = first, second
-        if not (first.astype(int) > 12).any():  # but nobody writes the month first with dots
-            unclear = (first.astype(int) != second.astype(int)) & (mark != ".")
-            table.refuse(
-                column,
-                unclear.reindex(dates.index, fill_value=False).to_numpy(bool)[rows],
-                "{} could have the day or the month first; write dates as 2024-01-31",
-            )
+    if (shown := has_day_first(dates)) is not None:
+        day_first = shown
+    elif (mark == ".").all():  # nobody writes the month first with dots
+        day_first = True
+    elif day_first is None:
+        unclear = (first.astype(int) != second.astype(int)) & (mark != ".")
+        table.refuse(
+            column,
+            unclear.reindex(dates.index, fill_value=False).to_numpy(bool)[rows],
+            "{} could have the day or the month first; write dates as 2024-01-31",
+        )
+    month, day = (first, second) if day_first is False else (second, first)
     year = year.mask(year.str.len() == 2, ("19" + year).where(year >= "70", "20" + year))
     respelled = year + "-" + month.str.pad(2, fillchar="0") + "-" + day.str.pad(2, fillchar="0") + time
     return respelled.reindex(dates.index).fillna(dates)

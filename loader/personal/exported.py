@@ -1,0 +1,51 @@
+"""Reelgraph's own export, which comes back exactly as it went out: nothing is trimmed, parsed or merged."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from loader.cells import Table
+from loader.formulas import unguard
+from loader.personal import columns
+from loader.personal.imported import Imported
+
+COLUMNS = (
+    "movie_id",
+    "title",
+    "year",
+    "imdb_id",
+    "rating",
+    "rated_at",
+    "tmdb_id",
+    "original_title",
+    "chosen",
+)
+
+
+def fits(names: Collection[str]) -> bool:
+    return all(column in names for column in COLUMNS[:6])
+
+
+def read(table: Table, *, guarded: bool) -> Imported:
+    """`guarded` is for text that was written for a spreadsheet."""
+    result = Imported("Reelgraph")
+    table = columns.named(columns.renamed(table, "rated_at", "timestamp"), result)
+
+    def written(column: str) -> list[str]:
+        cells = table.columns[column].to_pylist() if column in table else [""] * len(table)
+        return list(map(unguard, cells)) if guarded else cells
+
+    found = columns.entries(table, columns.stars(table), result)
+    texts = map(written, ("title", "original_title", "chosen", "movie_id"))
+    result.entries.extend(
+        replace(
+            entry,
+            title=title,
+            original_title=original or None,
+            chosen=chosen or None,
+            movie_id=movie_id or None,
+        )
+        for entry, title, original, chosen, movie_id in zip(found, *texts, strict=True)
+    )
+    return result
