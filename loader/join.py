@@ -1,7 +1,7 @@
 """`--with`: what other sources know about the same films. It adds no movies and no ratings.
 
-`linking` says which of their movies is which of ours, and `add` copies along that link. A source too big
-to hold can be cut down to the IMDb ids in `dataset.movies` as it streams, and then joined like any other.
+`linking` says which of their movies is which of ours, and `add` copies along that link. IMDb's files are too
+big to hold, so they are read last, once the other sources have said which IMDb ids are wanted.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from loader import imdb
 from loader.catalogue import Source, positions
 from loader.dataset import Dataset
 from loader.linking import by_description, by_id, share_ids, untitled
@@ -25,9 +26,11 @@ DOUBT = (
 )
 
 
-def join(main: Source, extras: Sequence[Source]) -> Dataset:
+def join(main: Source, extras: Sequence[Source], imdb_folder: imdb.Folder | None = None) -> Dataset:
     """The main source with what the extras add. Their order does not matter."""
     name = " + ".join(source.dataset.name for source in (main, *extras))
+    if imdb_folder:
+        main, *extras = (_uncredited(source) if source.doubtful else source for source in (main, *extras))
     # Titles and IMDb ids come first, so that credits have the most to be checked against.
     extras = sorted(extras, key=_precedence)
     if main.doubtful:
@@ -36,7 +39,8 @@ def join(main: Source, extras: Sequence[Source]) -> Dataset:
     dataset = main.dataset
     for extra in extras:
         dataset = add(replace(main, dataset=dataset), extra)
-    return replace(dataset, name=name)
+    dataset = replace(dataset, name=name)
+    return _with_imdb(dataset, imdb_folder) if imdb_folder else dataset
 
 
 def can_mend(main: Source, extra: Source) -> bool:
@@ -58,6 +62,29 @@ def add(main: Source, extra: Source) -> Dataset:
     notes.count((film < 0).sum(), f"Movies that gain nothing, as {theirs.name} does not describe them")
     _count_left_out(theirs, film, notes)
     return _copied(ours, theirs, film, labelled, notes)
+
+
+def _with_imdb(ours: Dataset, folder: imdb.Folder) -> Dataset:
+    ids = ours.movies["imdb_id"]
+    theirs = imdb.read(folder, ids)
+    notes = Notes([*ours.notes, *theirs.notes])
+    film = positions(theirs.movies, ids)
+    gain_nothing = f"Movies that gain nothing from {theirs.name}"
+    notes.count(ids.isna().sum(), f"{gain_nothing}, as they have no IMDb id")
+    notes.count((ids.notna() & (film < 0)).sum(), f"{gain_nothing}, as it has no credits for their IMDb id")
+    return replace(_copied(ours, theirs, film, film, notes), name=f"{ours.name} + {theirs.name}")
+
+
+def _uncredited(hetrec: Source) -> Source:
+    """HetRec without its people: only names could pair them with IMDb's, and names repeat and vary."""
+    dataset = hetrec.dataset
+    notes = Notes(list(dataset.notes))
+    credits = len(dataset.actors) + len(dataset.directors)
+    notes.count(credits, f"Credits of {dataset.name} left out, as IMDb's take their place")
+    bare = replace(
+        dataset, actors=dataset.actors[:0], directors=dataset.directors[:0], notes=tuple(notes.lines)
+    )
+    return replace(hetrec, dataset=bare)
 
 
 def _copied(ours: Dataset, theirs: Dataset, film: Array, labelled: Array, notes: Notes) -> Dataset:
@@ -118,7 +145,7 @@ def _mended(hetrec: Source, catalogues: Sequence[Source]) -> Source:
     own = np.arange(len(movies))
     film = by_description(dataset.movies, hetrec, own)
     notes.count((film != own).sum(), "Movies mended, as HetRec describes another film")
-    notes.count((film < 0).sum(), "Of those, left without credits as HetRec has the right film nowhere")
+    notes.count((film < 0).sum(), "Of those, without HetRec's credits, as it has the right film nowhere")
     notes.count((~listed).sum(), "Movies in no catalogue, left as HetRec describes them")
     return replace(hetrec, dataset=_copied(dataset, original, film, own, notes))
 
@@ -167,8 +194,13 @@ def _as_our_people(added: pd.DataFrame, have: pd.DataFrame, source: str) -> pd.D
     """Two sources' ids for people mean nothing to each other, so a name decides who is already known."""
     if have.empty or added.empty:
         return added
-    people = have.drop_duplicates("person_id")
-    known = added["name"].map(people.drop_duplicates("name", keep=False).set_index("name")["person_id"])
+    ours, theirs = (
+        links.drop_duplicates("person_id").set_index("person_id")["name"] for links in (have, added)
+    )
+    # A name that two people have, in either source, decides nothing.
+    telling = ours[~ours.duplicated(keep=False) & ~ours.isin(theirs[theirs.duplicated()])]
+    known = added["name"].map(pd.Series(telling.index, telling.array)).astype("string")
     ids = added["person_id"]
-    new = ids.mask(ids.isin(set(people["person_id"])), f"{source}:" + ids)
+    someone_else = ids.map(ours).fillna(added["name"]) != added["name"]
+    new = ids.mask(someone_else, f"{source}:" + ids)
     return added.assign(person_id=known.fillna(new)).drop_duplicates(["movie_id", "person_id"])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from loader import downloads, hetrec, movielens, sample, table
+from loader import downloads, hetrec, imdb, movielens, sample, table
 from loader.catalogue import Source
 from loader.dataset import Dataset
 from loader.errors import DataError, UsageError
@@ -36,6 +36,8 @@ def read(
         )
     for location in (source, *extras):
         _check_exists(location)
+    imdb_folder = _imdb_folder(extras)
+    extras = [extra for extra in extras if not _is_imdb(extra)]
 
     main = _read(source, cache, rated=True, scale=scale)
     if main.dataset.ratings.empty:
@@ -49,7 +51,7 @@ def read(
         others.append(table.read(" + ".join(map(_label, loose)), list(map(_part, loose)), rated=False))
     if _name(source) == "hetrec" and not any(can_mend(main, other) for other in others):
         others.append(_read(MENDS_HETREC, cache, rated=False))
-    return join(main, others)
+    return join(main, others, imdb_folder)
 
 
 def _read(location: Location, cache: Path, *, rated: bool, scale: float | None = None) -> Source:
@@ -69,7 +71,21 @@ def _read(location: Location, cache: Path, *, rated: bool, scale: float | None =
         _refuse_scale(label, scale)
     if movielens.recognises(files):
         return movielens.read(label, files, rated=rated, scale=scale)
+    if _is_imdb(location):
+        raise DataError(
+            f"{label} is IMDb's data, which has credits but no users' ratings. "
+            "Load ratings, and add IMDb's folder to them: load ml-32m --with FOLDER."
+        )
+    if any(map(imdb.FILE_NAME.fullmatch, files)):
+        raise DataError(f"{location} holds IMDb's files. Give --with the unzipped folder that they are in.")
     return table.read(label, table.among(files), rated=rated, scale=scale)
+
+
+def _imdb_folder(extras: Sequence[Location]) -> imdb.Folder | None:
+    folders = [imdb.find(_label(extra), _path(str(extra))) for extra in extras if _is_imdb(extra)]
+    if len(folders) > 1:
+        raise UsageError(f"{folders[0].name} and {folders[1].name} both hold IMDb's files. Give only one.")
+    return folders[0] if folders else None
 
 
 def _refuse_scale(label: str, scale: float | None) -> None:
@@ -98,6 +114,10 @@ def _label(location: Location) -> str:
     if isinstance(location, pd.DataFrame):
         return "data frame"
     return _name(location) or _path(location).resolve().name.removesuffix(".zip")
+
+
+def _is_imdb(location: Location) -> bool:
+    return not isinstance(location, pd.DataFrame) and imdb.recognises(_path(location))
 
 
 def _is_table(location: Location) -> bool:
