@@ -26,6 +26,7 @@ _IMDB_ARGUMENT = re.compile(r"tt\d{5,}", re.IGNORECASE)
 _BARE_YEAR = re.compile(r"(.*[^\s,]),? +((?:18|19|20)\d\d)")
 _SHORTENINGS = {Likeness.PREFIX, Likeness.SUBTITLE, Likeness.WORDING}
 _LISTED = 8  # candidates in an error message
+_FEW_NAMESAKES = 2
 _LIKELY_YEARS = 3  # a festival film can take this long to be released; a remake takes longer
 
 
@@ -189,7 +190,8 @@ class TitleIndex:
         movies = self.names.movies[named].tolist()
         adjacent = [name for name, m in zip(named, movies, strict=True) if abs(self.years[m] - year) == 1]
         for movie in self._closest(title, adjacent, dated=True):
-            yield _Candidate(movie, "year differs by one")
+            # A title that was used again and again may have been once more, in a film that is not here.
+            yield _Candidate(movie, "year differs by one", trusted=len(set(movies)) <= _FEW_NAMESAKES)
         for movie in movies:
             gap = abs(self.years[movie] - year)
             if not self.years[movie]:

@@ -80,7 +80,7 @@ def test_ridge_halves_the_papers_error(ml_1m):
 
 
 def test_ridges_probabilities_are_calibrated(ml_1m):
-    trained = ml_1m._trained()
+    trained = ml_1m._home.trained()
     rated = trained.catalog.index.popularity > 0
     said, true = trained.audience.ridge[rated].ravel(), labels_of(trained.catalog.graph)[1][rated].ravel()
     bins = np.minimum(said * 10, 9).astype(int)

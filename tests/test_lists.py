@@ -17,7 +17,7 @@ def titles(rows):
 
 
 def people_of(sample, row):
-    catalog = sample._trained().catalog
+    catalog = sample._home.trained().catalog
     return {
         catalog.graph.names[entity] for entity in catalog.graph.links[catalog.index.ids.find(row.movie_id)]
     }
@@ -160,7 +160,7 @@ def test_similar_and_its_edges(on_neo4j, neo4j_server):
     assert "Hayao Miyazaki" in rows[0].shared
     edges = query(
         neo4j_server,
-        "MATCH ({title: 'Spirited Away'})-[s:SIMILAR]->(m) RETURN m.title AS t, s.weight AS w ORDER BY w DESC",
+        "MATCH ({title: 'Spirited Away'})-[s:SIMILAR]->(m) RETURN m.title AS t, s.weight AS w ORDER BY -w",
     )
     assert [edge["t"] for edge in edges] == titles(rows)
     assert [edge["w"] for edge in edges] == pytest.approx([row.score for row in rows], rel=1e-4)

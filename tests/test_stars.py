@@ -76,7 +76,7 @@ def test_taste_draws_each_trait_as_a_line(sample):
 
 
 def test_a_persons_place_points_to_the_films_that_they_like(sample):
-    trained = sample._trained()
+    trained = sample._home.trained()
     for line, (left, right) in enumerate(trained.traits.lines.ends):
         person = trained.traits.place(np.concatenate([left, right]), np.float32([1, 1, 1, 5, 5, 5]))
         assert trained.traits.lines.places(person)[line] > 0.3

@@ -10,7 +10,7 @@ import numpy as np
 from loader.packed import Array
 from recommender.answers.reasons import Reasoner, Reasons
 from recommender.models.ranking import NEVER
-from recommender.models.ratings import Ratings
+from recommender.models.ratings import SEEN, Ratings
 from recommender.models.traits.model import Person
 from recommender.trained import Trained
 
@@ -26,9 +26,10 @@ class Judgement:
 
 
 def judge(
-    trained: Trained, model: str, histories: Ratings, traverse: Callable[[Ratings], Array] | None = None
+    trained: Trained, model: str, seen: Ratings, traverse: Callable[[Ratings], Array] | None = None
 ) -> Judgement:
     """`traverse` stands in for the rule's sparse form where the store can run the rule itself."""
+    histories = seen if seen.stars.min(initial=SEEN) >= SEEN else seen.where(seen.stars >= SEEN)
     people = trained.traits.people(histories)
     blank = (histories.likes(trained.like_from) if model == "rule" else histories).movies.lengths == 0
     if model == "blend":
@@ -40,7 +41,7 @@ def judge(
         scores = getattr(trained, model).scores(histories)
     scores[blank] = trained.popular.likes
     scores[:, trained.catalog.repeats] = NEVER
-    scores[histories.users, trained.catalog.original[histories.movies.values]] = NEVER
+    scores[seen.users, trained.catalog.original[seen.movies.values]] = NEVER
 
     def explain(user: int, movies: Array, who: str) -> Reasons:
         reasoner = Reasoner(trained, histories, user, who)

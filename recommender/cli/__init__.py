@@ -1,9 +1,9 @@
 """The `reelgraph` command: parse, call the facade, render."""
 
-from recommender.cli import ask, data, demo, evaluate, neo4j
+from recommender.cli import ask, data, demo, evaluate, neo4j, people
 from recommender.cli.app import app
 
-__all__ = ["app", "ask", "data", "demo", "evaluate", "main", "neo4j"]
+__all__ = ["app", "ask", "data", "demo", "evaluate", "main", "neo4j", "people"]
 
 
 def main() -> None:

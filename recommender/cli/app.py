@@ -13,12 +13,12 @@ import typer
 
 from recommender import Recommender, ReelgraphError, Stream, UsageError
 from recommender.cli.output import Format, note, show
-from recommender.facade import default_home
+from recommender.home import default_home
 
 Home = Annotated[
     Path | None, typer.Option(help="The data folder. Default: REELGRAPH_HOME, else the platform's.")
 ]
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print the results.")]
+FormatOption = Annotated[Format | None, typer.Option("--format", help="How to print the results.")]
 
 app = typer.Typer(
     help="A movie recommender on a Neo4j graph that says why it recommends each film.",
@@ -41,15 +41,18 @@ def home_of(context: typer.Context, home: Path | None) -> Path:
     return chosen.expanduser()
 
 
-def command(name: str | None = None) -> Callable[[Callable[..., Stream[Any]]], None]:
-    """Register a function from a `Recommender` and its own options to rows, adding the shared options."""
+def command(
+    name: str | None = None, piped: Format = Format.table
+) -> Callable[[Callable[..., Stream[Any]]], None]:
+    """Register a function from a `Recommender` and its own options to rows, adding the shared options.
+
+    `piped` is the default format when stdout is not a terminal.
+    """
 
     def register(function: Callable[..., Stream[Any]]) -> None:
-        def run(
-            *, context: typer.Context, form: FormatOption = Format.table, home: Home = None, **own: Any
-        ) -> None:
+        def run(*, context: typer.Context, form: FormatOption = None, home: Home = None, **own: Any) -> None:
             with Recommender(home_of(context, home)) as recommender:
-                show(function(recommender, **own), form)
+                show(function(recommender, **own), form or (Format.table if sys.stdout.isatty() else piped))
 
         own = list(inspect.signature(function).parameters.values())[1:]
         shared = list(inspect.signature(run).parameters.values())[:-1]

@@ -9,7 +9,7 @@ from recommender import Recommender, Rows, Stream, UsageError
 from recommender.answers.wishes import WishKeywords
 from recommender.cli.app import command
 
-USER_HELP = "A loaded user's id."
+USER_HELP = "A person's name, or a loaded user's id."
 MOVIE_HELP = "A title, with or without its year, or id:47, or an IMDb id."
 
 User = Annotated[str, typer.Argument(help=USER_HELP)]

@@ -9,6 +9,7 @@ from recommender.cli.app import command
 from recommender.models.ratings import LIKE_FROM
 
 LikeFrom = Annotated[float, typer.Option(help="A rating of this many stars or more is a like.")]
+Scale = Annotated[float | None, typer.Option(help="The top of your table's rating scale, if not 5.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 
 
@@ -22,12 +23,11 @@ def load(
         ),
     ],
     extras: Annotated[
-        list[str] | None, typer.Option("--with", help="Another source that knows more about the same films.")
+        list[str] | None,
+        typer.Option("--with", help="A source that knows more of the same films: hetrec, IMDb's TSV files."),
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Load over the data that is there.")] = False,
-    scale: Annotated[
-        float | None, typer.Option(help="The top of your table's rating scale, if not 5.")
-    ] = None,
+    scale: Scale = None,
 ) -> Rows[Any]:
     """Load ratings and movies into the store."""
     rows = recommender.load(source, *extras or (), replace=replace, scale=scale)

@@ -24,7 +24,7 @@ def demo(
         str, typer.Argument(help="What to load. The bundled sample needs no network.")
     ] = "sample",
     on_neo4j: Annotated[bool, typer.Option("--neo4j", help="Start a local Neo4j, and run on that.")] = False,
-    form: FormatOption = Format.table,
+    form: FormatOption = None,
     home: Home = None,
 ) -> None:
     """Load, train and recommend, in a home of its own."""
@@ -40,7 +40,7 @@ def demo(
         recommender.train()
         user = recommender.store.read().user_ids[0]
         note(f"\nFor user {user} of {status.source}:")
-        show(recommender.recommend(user, n=5), form)
+        show(recommender.recommend(user, n=5), form or Format.table)
     place = f"--home {shlex.quote(str(own))}"
     note(f"\nTo ask more of this data:\n  reelgraph taste {shlex.quote(user)} {place}")
     if running:

@@ -11,10 +11,11 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any
 
+from loader.formulas import guard
+
 from recommender.rows import Stream
 
 CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
-FORMULA = re.compile(r"(?!-\d+$)'*\s*[=+\-@\t\r]")  # a spreadsheet would run these
 PROSE = ("reasons", "films", "left", "right")  # columns of phrases, not of single names
 
 
@@ -54,7 +55,7 @@ def _csv(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
             value = tuple(f"{name}: {item}" for name, item in value.items())
         if isinstance(value, tuple):
             value = ("; " if column in PROSE else "|").join(value)
-        return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
+        return guard(value) if isinstance(value, str) else value
 
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(columns)

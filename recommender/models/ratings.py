@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     Sparse = csr_array[Any, tuple[int, int]]
 
 SEEN = 0.0  # the stars of a movie that was seen but not rated
+UNSURE = -1.0  # and of one that may have been: it is kept out of lists, and no model sees it
 LIKE_FROM = 4.0
 DISLIKE_UP_TO = 2.0
 FEW = 32  # users, for whom NumPy is done before Numba has loaded

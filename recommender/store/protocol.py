@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from loader.errors import NotReadyError, ReelgraphError
+from loader.entry import Entry
+from loader.errors import NotReadyError, ReelgraphError, UsageError
 
 if TYPE_CHECKING:
     from loader.dataset import Dataset
@@ -15,8 +17,27 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 
-History = dict[str, float]  # stars by movie id; SEEN for a movie that was not rated
+History = dict[str, float]  # stars by movie id; or SEEN, or UNSURE
 Favourites = dict[str, dict[str, float]]  # likeability by kind, then id
+Change = Callable[[list[Entry]], list[Entry]]  # from a person's entries to their new ones; it may be retried
+
+
+def standing(entries: Iterable[Entry]) -> dict[str, Entry]:
+    """Each matched movie's entry. Of several, a rated one, and then the latest."""
+    ordered = sorted(entries, key=lambda entry: (bool(entry.rating), entry.timestamp or 0, entry.rating or 0))
+    return {entry.movie_id: entry for entry in ordered if entry.movie_id}
+
+
+def loaded_user(name: str) -> ReelgraphError:
+    return UsageError(f"{name!r} is the id of a user in the loaded data. Choose another name.")
+
+
+def refuse_namesakes(dataset: Dataset, people: list[str]) -> None:
+    if clashes := dataset.user_ids.intersection(people).tolist():
+        raise ReelgraphError(
+            f"{dataset.name} has a user whose id is {clashes[0]!r}, which is a person's name here. Export "
+            "that person, import the file under another name, and forget the old name."
+        )
 
 
 def new_id() -> str:
@@ -52,8 +73,8 @@ class State:
             )
         return self
 
-    def require_load(self, load_id: str) -> None:
-        if self.require_loaded().load_id != load_id:
+    def require_load(self, load_id: str | None) -> None:
+        if self.require_loaded().load_id != (load_id or self.load_id):
             raise NotReadyError("Other data was loaded while this command ran. Run it again.")
 
     def require_weights(self) -> State:
@@ -96,16 +117,28 @@ class Store(Protocol):
     def counts(self) -> dict[str, int]:
         """How many users, movies, ratings, actors, directors and genres there are."""
 
-    def load(self, dataset: Dataset, *, replace: bool) -> None:
-        """Hold this data set, untrained, in place of any other."""
+    def load(self, dataset: Dataset, rematch: Change = list, *, replace: bool) -> None:
+        """Hold this data set, untrained, in place of any other. People stay, with their entries rematched."""
 
     def read(self) -> Dataset:
-        """Everything that training needs, in bulk. That leaves out timestamps."""
+        """Everything that training needs, in bulk. That has people's ratings, and no timestamps."""
 
     def write_weights(self, weights: Weights) -> None:
         """Keep what the store has use for, and make `weights.train_id` the current training."""
 
-    def history(self, user: str) -> History | None:
-        """A user's ratings, or None if there is no such user."""
+    def history(self, user: str, load_id: str | None = None) -> History | None:
+        """A user's ratings, or None if there is no such user. It refuses if the load is not `load_id`."""
+
+    def people(self) -> list[str]:
+        """The names of those who have entered ratings of their own."""
+
+    def entries(self, user: str) -> list[Entry] | None:
+        """A person's entries, whatever state the data is in; or None if there is no such person."""
+
+    def edit(self, user: str, load_id: str, change: Change) -> list[Entry]:
+        """Change a person's entries in one transaction, making the person if need be, and return them."""
+
+    def forget(self, user: str) -> int | None:
+        """Delete a person, and say how many entries they had; or None if there is no such person."""
 
     def close(self) -> None: ...

@@ -66,7 +66,7 @@ def test_a_reason_names_only_films_that_were_rated_that_way(sample, model, user)
 @settings(max_examples=15)
 @given(st.lists(HISTORIES, min_size=1, max_size=3))
 def test_scores_are_the_same_singly_in_a_batch_and_after_saving(sample, model, histories):
-    fitted, saved = getattr(in_memory(), model), getattr(sample._trained(), model)
+    fitted, saved = getattr(in_memory(), model), getattr(sample._home.trained(), model)
     batch = fitted.scores(Ratings.of(histories * (FEW + 1), 200))[: len(histories)]
     assert not np.isnan(batch).any()
     for history, scores in zip(histories, batch, strict=True):

@@ -95,7 +95,7 @@ def test_any_tiny_data_gives_finite_sensible_numbers(histories, newcomer):
 
 
 def test_stars_follow_how_generous_a_person_is(sample):
-    traits = sample._trained().traits
+    traits = sample._home.trained().traits
     histories = [dict.fromkeys(range(150), 0.5), {0: 1}, {}, {0: 5}, dict.fromkeys(range(150), 5)]
     means = [traits.forecast(p, slice(None)).stars.mean() for p in traits.people(Ratings.of(histories, 200))]
     assert means == sorted(means)

@@ -80,7 +80,7 @@ def test_a_job_stops_when_another_takes_over(on_neo4j, neo4j_server):
     first = Job(connection, lambda transaction: transaction.state)
     on_neo4j.train()
     with pytest.raises(NotReadyError, match="took over"):
-        first.finish(first.state)
+        first.step(lambda transaction: None)
     connection.close()
 
 

@@ -48,7 +48,8 @@ def write_dataset(job: Job, dataset: Dataset) -> None:
         job.write_edges(name, *ends, *(table[column].array for column in columns))
 
 
-def write_weights(job: Job, weights: Weights) -> None:
+def write_weights(job: Job, weights: Weights, loaded_users: set[str]) -> None:
+    """All but the people's AFFINE edges: people go on rating meanwhile, so theirs are written last."""
     job.delete_from_users("train/delete_affine")
     job.delete_all("train/delete_weights", limit=BATCH)
     training = weights.training
@@ -57,10 +58,11 @@ def write_weights(job: Job, weights: Weights) -> None:
 
     order = np.argsort(affine.entities.values, kind="stable")
     entities, users = affine.entities.values[order], affine.entities.rows[order]
+    loaded = np.array([user in loaded_users for user in user_ids])[users]
     for kind, name in enumerate(KINDS):
         span = graph.of_kind(kind)
         job.write_nodes(f"train/likes_{name}", ids[span], rule.likeability.reach[span].tolist())
-        at = graph.kinds(entities) == kind
+        at = loaded & (graph.kinds(entities) == kind)
         ends = Ends(ids, entities[at]), Ends(user_ids, users[at])
         job.write_edges(f"train/affine_{name}", *ends, affine.likeability[order[at]])
 

@@ -6,8 +6,7 @@ import logging
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 import neo4j
@@ -23,23 +22,20 @@ T = TypeVar("T")
 # The driver logs each retry; without a handler Python would print those beside our one line.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
-PROPERTIES = {
-    "state": "state",
-    "store_id": "storeId",
-    "load_id": "loadId",
-    "train_id": "trainId",
-    "source": "source",
-    "like_from": "likeFrom",
-    "format_version": "formatVersion",
-}
+
+@cache
+def _camel(name: str) -> str:
+    return re.sub(r"_(.)", lambda found: found[1].upper(), name)
 
 
-def to_state(properties: Mapping[str, Any]) -> State:
-    return State(**{field: properties[name] for field, name in PROPERTIES.items() if name in properties})
+def to_properties(value: Any) -> dict[str, Any]:
+    """A dataclass's fields, spelled as Neo4j's properties are: load_id is loadId."""
+    return {_camel(name): item for name, item in vars(value).items()}
 
 
-def to_properties(state: State) -> dict[str, Any]:
-    return {PROPERTIES[field]: value for field, value in asdict(state).items()}
+def from_properties(kind: type[T], properties: Mapping[str, Any]) -> T:
+    names = kind.__annotations__
+    return kind(**{name: properties[_camel(name)] for name in names if _camel(name) in properties})
 
 
 class Transaction:
@@ -48,7 +44,7 @@ class Transaction:
     def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
         self._transaction = transaction
         self.properties: dict[str, Any] = self.run("state/lock").single(strict=True)["state"]
-        self.state = to_state(self.properties)
+        self.state = from_properties(State, self.properties)
 
     def run(self, name: str, **parameters: Any) -> neo4j.Result:
         return self._transaction.run(statement(name), parameters)

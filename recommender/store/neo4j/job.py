@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from loader.errors import NotReadyError, ReelgraphError
 from loader.packed import Array
+from recommender.store.neo4j import people
 from recommender.store.neo4j.connection import Connection, Transaction, to_properties
 from recommender.store.protocol import State, new_id
 
@@ -57,8 +58,15 @@ class Job:
 
         self._connection.write(once, patience=PATIENCE)
 
-    def finish(self, state: State) -> None:
-        self.step(lambda transaction: transaction.run("state/update", state=to_properties(state)))
+    def finish(self, state: State, for_each_person: Callable[[Transaction, str], object]) -> None:
+        """Publish the new state together with the people's edges, which depend on it."""
+
+        def work(transaction: Transaction) -> None:
+            transaction.run("state/update", state=to_properties(state))
+            for person in people.names(transaction):
+                for_each_person(transaction, person)
+
+        self.step(work)
 
     def write_nodes(self, name: str, *columns: Sequence[Any]) -> None:
         """Run a statement over `$rows` that each hold one item of every column."""

@@ -5,12 +5,23 @@ from __future__ import annotations
 from dataclasses import replace as changed
 
 from loader.dataset import Dataset
+from loader.entry import Entry
 from loader.errors import NotReadyError, ReelgraphError
 from recommender.models.graph import KINDS
-from recommender.store.neo4j import bulk
-from recommender.store.neo4j.connection import Connection, Transaction, to_properties, to_state
+from recommender.models.ratings import UNSURE
+from recommender.store.neo4j import bulk, people
+from recommender.store.neo4j.connection import Connection, Transaction, from_properties, to_properties
 from recommender.store.neo4j.job import Job
-from recommender.store.protocol import Favourites, History, State, Traversal, Weights, new_id
+from recommender.store.protocol import (
+    Change,
+    Favourites,
+    History,
+    State,
+    Traversal,
+    Weights,
+    new_id,
+    refuse_namesakes,
+)
 from recommender.store.server import Server
 
 
@@ -23,26 +34,27 @@ class Neo4jStore:
 
     def state(self) -> State:
         records = self._connection.read("state/read")
-        return to_state(records[0]["state"]) if records else State()
+        return from_properties(State, records[0]["state"]) if records else State()
 
     def counts(self) -> dict[str, int]:
         self.state().require_loaded()
         return self._connection.read("state/counts")[0].data()
 
-    def load(self, dataset: Dataset, *, replace: bool) -> None:
+    def load(self, dataset: Dataset, rematch: Change = list, *, replace: bool) -> None:
         self._refuse_foreign()
-        for constraint in ("state", "user", "movie", "actor", "director"):
-            self._connection.prepare(f"schema/{constraint}")
+        for name in ("state", "user", "movie", "actor", "director", "people"):
+            self._connection.prepare(f"schema/{name}")
         self._connection.prepare("state/create", state=to_properties(State(store_id=new_id())))
 
         def begin(transaction: Transaction) -> State:
             transaction.state.require_room(replace)
+            refuse_namesakes(dataset, people.names(transaction))
             return State("loading", transaction.state.store_id, new_id(), source=dataset.name)
 
         job = Job(self._connection, begin)
         bulk.delete_dataset(job)
         bulk.write_dataset(job, dataset)
-        job.finish(changed(job.state, state="ready"))
+        job.finish(changed(job.state, state="ready"), lambda tx, person: people.edit(tx, person, rematch))
 
     def read(self) -> Dataset:
         state = self.state().require_loaded()
@@ -56,13 +68,37 @@ class Neo4jStore:
             return changed(transaction.state, state="training")
 
         job = Job(self._connection, begin)
-        bulk.write_weights(job, weights)
+        bulk.write_weights(job, weights, set(self._connection.read("read/loaded_users")[0]["ids"]))
         like_from = weights.training.like_from
-        job.finish(changed(job.state, state="ready", train_id=weights.train_id, like_from=like_from))
+        job.finish(
+            changed(job.state, state="ready", train_id=weights.train_id, like_from=like_from),
+            people.refresh_affine,
+        )
 
-    def history(self, user: str) -> History | None:
+    def history(self, user: str, load_id: str | None = None) -> History | None:
         records = self._connection.read("read/history", userId=user)
-        return dict(records[0]["history"]) if records else None
+        state, known, history, likely = records[0] if records else ({}, False, (), ())
+        from_properties(State, state).require_load(load_id)
+        return dict.fromkeys(likely, UNSURE) | dict(history) if known else None
+
+    def people(self) -> list[str]:
+        return sorted(self._connection.read("people/names")[0]["names"])
+
+    def entries(self, user: str) -> list[Entry] | None:
+        records = self._connection.read("people/entries", userId=user)
+        return list(people.entries_in(records[0])) if records and records[0]["person"] else None
+
+    def edit(self, user: str, load_id: str, change: Change) -> list[Entry]:
+        def work(transaction: Transaction) -> list[Entry]:
+            transaction.state.require_load(load_id)
+            return people.edit(transaction, user, change)
+
+        return self._connection.write(work)
+
+    def forget(self, user: str) -> int | None:
+        if self.entries(user) is None:
+            return None
+        return sum(self._connection.write(lambda tx: tx.run("people/forget", userId=user).value()))
 
     def likeability(self, user: str) -> Favourites:
         return self._favourites("rule/likeability", user)

@@ -1,0 +1,2 @@
+MATCH (u:User {reelgraph: 'entered'})
+RETURN collect(u.userId) AS names

@@ -1,0 +1,2 @@
+MATCH (u:User {reelgraph: 'loaded'})
+RETURN collect(u.userId) AS ids

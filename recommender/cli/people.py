@@ -1,0 +1,74 @@
+"""Commands for a person's own ratings."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from recommender import Recommender, Rows
+from recommender.cli.app import command
+from recommender.cli.ask import MOVIE_HELP
+from recommender.cli.data import Scale
+from recommender.cli.output import Format
+
+NAME_HELP = "Your name, which may not be a loaded user's id."
+
+Name = Annotated[str, typer.Argument(help=NAME_HELP)]
+Movie = Annotated[str, typer.Argument(help=MOVIE_HELP)]
+
+
+@command("import")
+def import_ratings(
+    recommender: Recommender,
+    file: Annotated[Path, typer.Argument(help="A Letterboxd, IMDb, MovieLens or Trakt export, or a table.")],
+    user: Annotated[str, typer.Option(help=NAME_HELP)],
+    scale: Scale = None,
+) -> Rows[Any]:
+    """Add your ratings from an export. Importing twice changes nothing."""
+    return recommender.import_ratings(file, user, scale=scale)
+
+
+@command()
+def rate(
+    recommender: Recommender,
+    user: Name,
+    movie: Movie,
+    stars: Annotated[float, typer.Argument(help="From 0.5 to 5.")],
+) -> Rows[Any]:
+    """Rate a film. The next list reflects it, with no training."""
+    return recommender.rate(user, movie, stars)
+
+
+@command()
+def seen(recommender: Recommender, user: Name, movie: Movie) -> Rows[Any]:
+    """Mark a film as seen, without rating it."""
+    return recommender.seen(user, movie)
+
+
+@command()
+def unrate(recommender: Recommender, user: Name, movie: Movie) -> Rows[Any]:
+    """Remove a film that you rated or saw."""
+    return recommender.unrate(user, movie)
+
+
+@command()
+def match(
+    recommender: Recommender,
+    user: Name,
+    row: Annotated[str, typer.Argument(help="The title as your file has it, with or without the year.")],
+    movie: Annotated[str, typer.Argument(help="The film that it means, or none.")],
+) -> Rows[Any]:
+    """Confirm or correct which film an imported row means."""
+    return recommender.match(user, row, movie)
+
+
+@command(piped=Format.csv)
+def export(recommender: Recommender, user: Name) -> Rows[Any]:
+    """Print all your films, matched or not. What goes to a file imports again without loss."""
+    return recommender.export(user)
+
+
+@command()
+def forget(recommender: Recommender, user: Name) -> Rows[Any]:
+    """Delete a person and all their ratings."""
+    return recommender.forget(user)

@@ -1,0 +1,86 @@
+"""From whom a list is for to the list: their histories are fetched, judged, and handed to the lister."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from loader.errors import UsageError
+from loader.packed import Array
+from recommender.answers.judging import Judgement, judge, leaning
+from recommender.answers.lists import GroupRecommendation, Lister, Recommendation
+from recommender.answers.reasons import listing
+from recommender.answers.taste import favourites_of
+from recommender.answers.wishes import Wishes
+from recommender.home import Home
+from recommender.models.ranking import NEVER, batch_size
+from recommender.models.ratings import Ratings
+from recommender.rows import Rows, Stream
+from recommender.store.protocol import Traversal
+from recommender.trained import Trained
+
+
+def recommend(
+    home: Home, users: list[str], like: Sequence[str], dislike: Sequence[str], wishes: Wishes
+) -> Rows[Recommendation]:
+    trained, notes = home.trained(), list[str]()
+    lister, index = Lister.of(trained, wishes, notes), trained.catalog.index
+    liked, disliked = set(map(index.resolve, like)), set(map(index.resolve, dislike))
+    if both := liked & disliked:
+        raise UsageError(f"{index.label(both.pop())} cannot be both liked and disliked.")
+    tonight = dict.fromkeys(liked, 5.0) | dict.fromkeys(disliked, min(1.0, trained.like_from - 0.25))
+
+    def judged(histories: list[dict[int, float]]) -> Judgement:
+        traversal = home.store.traversal
+        traverse = partial(_traverse, traversal, trained, () if tonight else users) if traversal else None
+        return judge(trained, wishes.model, Ratings.of(histories, len(trained.catalog)), traverse)
+
+    judgement = judged([home.history(trained, user) | tonight for user in users] or [tonight])
+    if users and liked:
+        judgement = leaning(judgement, judged([tonight]))
+    if wishes.model != "popular" and judgement.blank.any():
+        whose = f" for {listing([*compress(users, judgement.blank)])}" if users else ""
+        notes.append(f"There are no liked films to go on{whose}, so the most popular films stand in.")
+    rows: Rows[Any]
+    if len(users) > 1:
+        rows = Rows(GroupRecommendation, lister.together(judgement, users), notes)
+    else:
+        rows = Rows(Recommendation, lister.each(judgement, users or [None]), notes)
+    if len(rows) < wishes.n:
+        rows.notes.append(f"Only {len(rows)} of the unseen films qualify.")
+    return rows
+
+
+def recommend_all(home: Home, wishes: Wishes) -> Stream[Recommendation]:
+    trained, notes = home.trained(), list[str]()
+    lister, size = Lister.of(trained, wishes, notes), len(trained.catalog)
+    dataset, people = home.store.read(), home.store.people()
+    home.store.state().require_load(trained.load_id)
+    # The bulk read has only ratings, and people also have films that they merely saw.
+    loaded = np.flatnonzero(~dataset.user_ids.isin(people))
+    groups = [
+        (dataset.user_ids[loaded].tolist(), Ratings.from_dataset(dataset).take(loaded)),
+        (people, Ratings.of([home.history(trained, person) for person in people], size)),
+    ]
+
+    def rows() -> Iterator[Recommendation]:
+        for users, histories in groups:
+            for first, batch in histories.batches(batch_size(size)):
+                yield from lister.each(judge(trained, wishes.model, batch), users[first : first + len(batch)])
+
+    return Stream(Recommendation, rows(), notes)
+
+
+def _traverse(traversal: Traversal, trained: Trained, stored: Sequence[str], histories: Ratings) -> Array:
+    """The rule's scores from the store: from these users' AFFINE edges, or else from the histories."""
+    trained.rule.require_people()
+    scores = np.full((len(histories), histories.n_movies), NEVER)
+    for at, history in histories.batches(1):
+        start = stored[at] if stored else favourites_of(trained, history)
+        scored = trained.catalog.locate(traversal.suggest(start, trained.train_id))
+        scores[at, list(scored)] = list(scored.values())
+    return scores

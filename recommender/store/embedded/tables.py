@@ -1,0 +1,97 @@
+"""One load's folder: the bulk tables, written once and never changed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from loader.packed import Strings
+from recommender.models.ratings import Ratings
+from recommender.store import arrays
+from recommender.store.protocol import History
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from loader.dataset import Dataset
+
+TABLES = ("movies", "ratings", "genres", "actors", "directors")
+
+
+@dataclass(frozen=True)
+class UserIndex:
+    """The loaded ratings by user, mapped, so that finding one history needs no Parquet reader."""
+
+    user_ids: Strings
+    movie_ids: Strings
+    ratings: Ratings
+    n_actors: int
+    n_directors: int
+    n_genres: int
+
+    @cached_property
+    def _movie_ids(self) -> list[str]:
+        return list(self.movie_ids)
+
+    def history(self, user: str) -> History | None:
+        row = self.user_ids.find(user)
+        if row is None:
+            return None
+        span = self.ratings.movies.span(row)
+        movies = map(self._movie_ids.__getitem__, self.ratings.movies.values[span].tolist())
+        return dict(zip(movies, self.ratings.stars[span].tolist(), strict=True))
+
+
+def read_index(folder: Path) -> UserIndex:
+    return arrays.load(UserIndex, folder / "users.arrays")
+
+
+def read(folder: Path, name: str, people: dict[str, History]) -> Dataset:
+    """The data set, with these people's ratings among its own."""
+    import pandas as pd
+    import pyarrow as pa
+
+    from loader.dataset import Dataset
+
+    columns = {"ratings": ["user_id", "movie_id", "rating"]}
+    try:
+        movies, ratings, genres, actors, directors = (
+            pd.read_parquet(
+                folder / f"{table}.parquet", columns=columns.get(table), page_checksum_verification=True
+            )
+            for table in TABLES
+        )
+    except pa.ArrowException as error:
+        raise arrays.DamagedFileError(folder) from error
+    return Dataset.of(
+        name, movies, _with_people(ratings, people) if people else ratings, genres, actors, directors
+    )
+
+
+def write(dataset: Dataset, folder: Path) -> None:
+    folder.mkdir()
+    for name in TABLES:
+        getattr(dataset, name).to_parquet(folder / f"{name}.parquet", index=False, write_page_checksum=True)
+        arrays.sync(folder / f"{name}.parquet")
+    counts = dataset.counts()
+    index = UserIndex(
+        Strings.of(dataset.user_ids.tolist()),
+        Strings.of(dataset.movies["movie_id"].tolist()),
+        Ratings.from_dataset(dataset),
+        *(counts[kind] for kind in ("actors", "directors", "genres")),
+    )
+    arrays.save(index, folder / "users.arrays")
+    arrays.sync(folder.parent)
+
+
+def _with_people(ratings: pd.DataFrame, people: dict[str, History]) -> pd.DataFrame:
+    import pandas as pd
+
+    ratings["user_id"] = ratings["user_id"].cat.add_categories(list(people))
+    rows = [(person, *rating) for person, history in people.items() for rating in history.items()]
+    theirs = pd.DataFrame(rows, columns=ratings.columns)
+    unrated = sorted(set(theirs["movie_id"]) - set(ratings["movie_id"].cat.categories))
+    ratings["movie_id"] = ratings["movie_id"].cat.add_categories(unrated)
+    return pd.concat([ratings, theirs.astype(ratings.dtypes)])

@@ -1,0 +1,48 @@
+"""A person's entries, and the RATED, WATCHED and AFFINE edges that follow from them, in one transaction."""
+
+from __future__ import annotations
+
+from neo4j import Record
+
+from loader.entry import Entry
+from recommender.models.graph import KINDS
+from recommender.store.neo4j.connection import Transaction, from_properties, to_properties
+from recommender.store.protocol import Change, loaded_user, standing
+
+
+def entries_in(record: Record) -> dict[Entry, str]:
+    """From people/entries: each entry, and its node's id."""
+    return {from_properties(Entry, properties): node for node, properties in record["entries"]}
+
+
+def names(transaction: Transaction) -> list[str]:
+    return list(transaction.run("people/names").single(strict=True)["names"])
+
+
+def edit(transaction: Transaction, user: str, change: Change) -> list[Entry]:
+    record = transaction.run("people/entries", userId=user).single()
+    if record and not record["person"]:
+        raise loaded_user(user)
+    old = entries_in(record) if record else {}
+    new = dict.fromkeys(change(list(old)))
+    old_edges = {tuple(edge): relationship for relationship, *edge in record["edges"]} if record else {}
+    edges = {(movie, entry.rating, entry.timestamp) for movie, entry in standing(new).items()}
+    transaction.run(
+        "people/edit",
+        userId=user,
+        oldEntries=[node for entry, node in old.items() if entry not in new],
+        oldEdges=[relationship for edge, relationship in old_edges.items() if edge not in edges],
+        entries=[to_properties(entry) for entry in new if entry not in old],
+        edges=list(edges - old_edges.keys()),
+    )
+    if transaction.state.train_id:
+        refresh_affine(transaction, user)
+    return list(new)
+
+
+def refresh_affine(transaction: Transaction, user: str) -> None:
+    favourites = transaction.run("rule/likeability", userId=user).values()
+    transaction.run("train/delete_affine", rows=[user])
+    for name in KINDS:
+        rows = [[entity, [0], [likeability]] for kind, entity, likeability in favourites if kind == name]
+        transaction.run(f"train/affine_{name}", rows=rows, targets=[user])
