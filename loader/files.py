@@ -47,9 +47,12 @@ class File:
         """The file as text. Give `encoding` where the format fixes it."""
         if encoding:
             return self.read().decode(encoding)
-        # Ids and symbols look like noise to the detector, so noise rules no encoding out.
+        # Ids and titles such as "π" look like noise to the detector, and would turn it from valid UTF-8.
+        # With next to nothing to sample, it goes by which encodings fit the whole file.
         encodings = ["utf_8", "utf_16", "cp1252"]
-        best = charset_normalizer.from_bytes(self.read(), cp_isolation=encodings, threshold=10).best()
+        best = charset_normalizer.from_bytes(
+            self.read(), steps=1, chunk_size=1, threshold=10, cp_isolation=encodings
+        ).best()
         if best is None:
             raise DataError(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
         return str(best)

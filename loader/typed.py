@@ -11,6 +11,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -108,6 +109,9 @@ def _from_text(file: File, headings: Headings) -> Table | None:
     if f'{separator} "'.encode() in utf8[:100_000]:
         utf8 = _without_space_before_quotes(utf8, separator)
     table = split(file.name, utf8, separator, header, positions, skip=number + 1, quoted=True)
+    if f"{separator} " in lines[number]:  # spaced like the header, so the spaces are not part of the cells
+        trimmed = {column: pc.utf8_ltrim(cells, " ") for column, cells in table.columns.items()}
+        table = replace(table, columns=trimmed)
     return _unambiguous(table, positions)
 
 

@@ -30,6 +30,7 @@ def numbers(table: Table, column: str) -> Array:
         spellings.str.replace(r"^[★⭐*]+☆*", lambda stars: str(len(stars[0].rstrip("☆"))), regex=True)
         .str.replace(r"(?i)\s*(stars?|%)$", "", regex=True)
         .str.replace(r"\s*½", ".5", regex=True)
+        .str.normalize("NFKC")  # full-width digits
         .str.replace(",", ".")
         .str.replace("−", "-")
     )

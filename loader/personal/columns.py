@@ -16,13 +16,21 @@ from loader.cells import Table
 from loader.entry import Entry
 from loader.packed import Array
 from loader.personal import dates
-from loader.personal.imported import NAMELESS, Imported
+from loader.personal.imported import NAMELESS, TOTALS, Imported
 from loader.table import HEADINGS as LOADED
 
 HEADINGS: typed.Headings = {
     "title": LOADED["title"],
     "year": LOADED["year"],
-    "rating": ["you rated", *LOADED["rating"], "my score", "your score", "my stars"],
+    "rating": [
+        *("you rated", *LOADED["rating"], "my score", "your score", "my stars"),
+        *(
+            f"{word} {of} {top}"
+            for word in ("rating", "score")
+            for of in ("", "out of")
+            for top in (5, 10, 100)
+        ),
+    ],
     "timestamp": [*LOADED["timestamp"], "watched on", "date seen", "seen on", "created"],
     "imdb_id": [*LOADED["imdb_id"], "imdb url", "imdb link"],
     "name": ["name"],
@@ -34,6 +42,7 @@ HEADINGS: typed.Headings = {
     "uri": ["letterboxd uri"],
     "watched": ["watched date"],
     "const": ["const"],
+    "yours": ["your rating", "you rated"],
     "kind": ["title type"],
     "released": ["release date"],
     "average": ["average rating"],
@@ -59,6 +68,7 @@ def renamed(table: Table, old: str, new: str) -> Table:
 
 def named(table: Table, result: Imported) -> Table:
     """The rows that say which film they mean."""
+    table = result.without(table, _is_total(table), TOTALS)
     nameless = (table.text("title") == "").to_numpy(bool)
     for column in ("movie_id", "imdb_id", "tmdb_id"):
         text = table.text(column)
@@ -84,8 +94,8 @@ def entries(table: Table, rating: Array, result: Imported) -> list[Entry]:
     if not table:
         return []
     fields: dict[str, Sequence[Any]] = {
-        "title": table.text("title").tolist(),
-        "original_title": [title or None for title in table.text("original_title")],
+        "title": list(map(_spaced, table.text("title"))),
+        "original_title": [_spaced(title) or None for title in table.text("original_title")],
         "rating": _or_none(rating),
         "timestamp": dates.read(table, "timestamp", result.notes),
     }
@@ -106,6 +116,21 @@ def one_each(found: Sequence[Entry], result: Imported) -> list[Entry]:
         return next((known for known in ids if known[1]), (entry.title.casefold(), entry.year))
 
     return list(result.latest((film(entry), entry) for entry in found).values())
+
+
+def _is_total(table: Table) -> Array:
+    """A spreadsheet's last row may sum up the others. It has a label, and nothing else that a film has."""
+    total = np.zeros(len(table), bool)
+    if len(table) > 1:
+        cells = (
+            table.text(column).iloc[-1] for column in ("movie_id", "imdb_id", "title", "timestamp", "uri")
+        )
+        total[-1] = bool(re.fullmatch(r"(?i)(grand )?total:?|average:?", "".join(cells)))
+    return total
+
+
+def _spaced(title: str) -> str:
+    return " ".join(title.split())
 
 
 def _or_none(column: Any) -> list[Any]:

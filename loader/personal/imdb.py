@@ -11,7 +11,7 @@ OTHER_KINDS = r"(?i)s[eé]rie|[eé]pisod|game|podcast"
 
 
 def fits(table: Table) -> bool:
-    return "const" in table and "kind" in table
+    return "const" in table and ("kind" in table or "yours" in table)
 
 
 def read(table: Table) -> Imported:

@@ -18,6 +18,7 @@ NOT_FILMS = "not films (series, episodes or games)"
 NOT_SEEN = "only on a list, so not known to be seen"
 HIDDEN = "hidden rather than rated"
 NAMELESS = "without a title or an id"
+TOTALS = "totals under the table"
 EARLIER = "earlier entries for the same film"
 REPEATED = "repeats of a film in another file of the export"
 

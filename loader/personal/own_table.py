@@ -15,6 +15,7 @@ from loader.packed import Array
 from loader.personal import columns
 from loader.personal.imported import NOT_SEEN, Imported, only_a_list
 
+HEADED_SCALE = re.compile(r"(?i)(?:my |your )?(?:rating|score)\D*(?:[01]\D+)?(100?)\)?")
 DATED_TITLE = re.compile(r"(.*\S)\s*[(\[]((?:18|19|20)\d\d)[)\]]", re.DOTALL)
 
 
@@ -72,6 +73,9 @@ def _check_one_person(table: Table) -> None:
 def _stars(table: Table, scale: float | None, result: Imported) -> Array:
     rated = ~columns.is_unrated(table)
     stars = np.full(len(table), np.nan)
+    for heading in table.header:
+        if rated.any() and scale is None and (top := HEADED_SCALE.fullmatch(heading)):
+            raise table.error(-1, f"the heading {heading!r} is not in stars; give --scale {top[1]}")
     if rated.any():
         notes = Notes()
         # By way of text, so that single precision's 3.3499999 is the 3.35 that was meant.
