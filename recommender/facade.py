@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from loader.errors import NotReadyError, UsageError
 from recommender import recommending
-from recommender.answers.films import Found, Similar, found, similar_films
+from recommender.answers.films import (
+    Found,
+    Overview,
+    Similar,
+    divisive_films,
+    found,
+    overview_of,
+    similar_films,
+)
 from recommender.answers.genres import GenreView, genre_views
 from recommender.answers.lists import Recommendation
 from recommender.answers.stars import Prediction, predictions
@@ -145,6 +153,16 @@ class Recommender:
         movies = catalog.index.search(text, n)
         notes = [] if movies else [f"No title is like {text!r}."]
         return Rows(Found, (found(catalog, movie) for movie in movies), notes)
+
+    def starters(self, user: User | None = None, *, n: int = 12) -> Rows[Found]:
+        """Well-known films that divide people, for a newcomer to rate. A user's own are left out."""
+        trained = self._home.trained()
+        history = None if user is None else self.store.history(str(user))
+        return Rows(Found, divisive_films(trained, trained.catalog.locate(history or {}), n))
+
+    def overview(self) -> Rows[Overview]:
+        """The genres and years to filter by, and the people to watch with."""
+        return Rows(Overview, [overview_of(self._home.catalog()[1], self.store.people())])
 
     def taste(self, user: User, *, n: int = 5) -> Rows[Taste]:
         """A user's `n` favourite directors, actors and genres, and their place on each leading trait."""

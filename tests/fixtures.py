@@ -1,15 +1,20 @@
 """Stores to test on, and small data to put in them."""
 
 import json
+import socket
+import threading
+from contextlib import contextmanager
 
 import neo4j
 import pandas as pd
 import pytest
+import uvicorn
 from typer.testing import CliRunner
 
 from loader.dataset import Dataset
 from recommender import Recommender
 from recommender.cli import app
+from recommender.web import create_app
 
 STORES = ["embedded", pytest.param("neo4j", marks=pytest.mark.neo4j)]
 
@@ -114,3 +119,18 @@ def run_json(*arguments):
     result = run(*arguments, "--format", "json")
     assert result.exit_code == 0, result.stderr
     return json.loads(result.stdout)
+
+
+@contextmanager
+def serving(recommender, token=None):
+    """A real server on a free port, and its address."""
+    server = uvicorn.Server(uvicorn.Config(create_app(recommender, token), log_level="warning", ws="none"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join()

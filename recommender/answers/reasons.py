@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,13 +20,15 @@ PER_KIND = (2, 2, 1)  # how many directors, actors and genres the rule gives as 
 LARGE = 0.3  # a term is worth naming from this share of the largest
 
 
-class Reason(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Reason:
     """A path from a person, through some of their `films` and maybe an entity, to a film."""
 
     text: str
     kind: str  # "liked", "watched", "traits", "director", "actor", "genre" or "popular"
     name: str | None = None  # the entity's
-    films: tuple[str, ...] = ()  # movie ids
+    films: tuple[str, ...] = ()  # movie ids,
+    titles: tuple[str, ...] = ()  # and their titles
 
 
 Reasons = list[list[Reason]]  # of each of some movies
@@ -159,7 +161,9 @@ class Reasoner:
 
     def _naming(self, kind: str, wording: str, movies: list[int], name: str | None = None) -> Reason:
         ids, titles = zip(*dict.fromkeys(self._catalog.film(movie)[:2] for movie in movies), strict=True)
-        return Reason(wording.format(who=self._who, films=listing(titles), name=name), kind, name, ids)
+        return Reason(
+            wording.format(who=self._who, films=listing(titles), name=name), kind, name, ids, titles
+        )
 
     def _fame(self, movie: int) -> Reason:
         likes = int(self._trained.popular.likes[movie])

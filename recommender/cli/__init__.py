@@ -1,9 +1,9 @@
 """The `reelgraph` command: parse, call the facade, render."""
 
-from recommender.cli import ask, data, demo, evaluate, neo4j, people
+from recommender.cli import ask, data, demo, evaluate, neo4j, people, serve
 from recommender.cli.app import app
 
-__all__ = ["app", "ask", "data", "demo", "evaluate", "main", "neo4j", "people"]
+__all__ = ["app", "ask", "data", "demo", "evaluate", "main", "neo4j", "people", "serve"]
 
 
 def main() -> None:

@@ -9,7 +9,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,7 +54,7 @@ class EmbeddedStore:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._lock = threading.RLock()
+        self._threads = threading.local()  # a connection each, so a waiting writer never holds up a reader
         self._indexes: dict[str, tables.UserIndex] = {}
 
     def state(self) -> State:
@@ -134,9 +133,9 @@ class EmbeddedStore:
         return None if entries is None else len(entries)
 
     def close(self) -> None:
-        with self._lock:
-            if connection := self.__dict__.pop("_connection", None):
-                connection.close()
+        """Other threads' connections close as their threads end."""
+        if connection := vars(self._threads).pop("connection", None):
+            connection.close()
 
     def _rows(self, user: str) -> dict[Entry, int]:
         """A person's entries, and each one's row."""
@@ -181,20 +180,23 @@ class EmbeddedStore:
                 f"The loaded data in {self._folder} is damaged. Run `reelgraph load SOURCE --replace`."
             ) from error
 
-    @cached_property
+    @property
     def _connection(self) -> sqlite3.Connection:
+        if not hasattr(self._threads, "connection"):
+            self._threads.connection = self._connect()
+        connection: sqlite3.Connection = self._threads.connection
+        return connection
+
+    def _connect(self) -> sqlite3.Connection:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        connection = sqlite3.connect(
-            self._folder / "reelgraph.sqlite", timeout=60, isolation_level=None, check_same_thread=False
-        )
+        connection = sqlite3.connect(self._folder / "reelgraph.sqlite", timeout=60, isolation_level=None)
         connection.executescript(SCHEMA)
         return connection
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         try:
-            with self._lock:
-                yield self._connection
+            yield self._connection
         except sqlite3.DatabaseError as error:
             raise UnavailableError(f"The store in {self._folder} cannot be used: {error}.") from error
 

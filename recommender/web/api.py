@@ -1,0 +1,159 @@
+"""The routes under /api."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Query, Response, UploadFile
+from fastapi.concurrency import run_in_threadpool
+from pydantic_core import to_json
+
+from recommender import Recommender, Rows
+from recommender.answers.films import Found, Overview, Similar
+from recommender.answers.genres import GenreView
+from recommender.answers.lists import GroupRecommendation, Recommendation
+from recommender.answers.stars import Prediction
+from recommender.answers.taste import Taste
+from recommender.facade import Forgotten, Status
+from recommender.people.report import Import, Rated
+from recommender.web.schemas import (
+    Answer,
+    Correction,
+    Count,
+    Film,
+    Movie,
+    Person,
+    Problem,
+    Rating,
+    RecommendQuery,
+    Text,
+    User,
+)
+
+PROBLEMS = {
+    400: "The call or the file is wrong.",
+    401: "The token is missing or wrong.",
+    403: "The request came from another site.",
+    404: "A user, movie, genre or person is unknown, or the name fits several.",
+    409: "The data has to be loaded or trained first.",
+    413: "The request is too large.",
+    422: "A parameter is missing or has the wrong form.",
+    503: "The store cannot be reached.",
+}
+
+
+def router_for(recommender: Recommender) -> APIRouter:
+    api = APIRouter(
+        responses={code: {"model": Problem, "description": text} for code, text in PROBLEMS.items()}
+    )
+
+    async def read(verb: Callable[..., Rows[Any]], *arguments: Any, **options: Any) -> Response:
+        """The embedded store never makes a reader wait, and a thread would cost more than the answer."""
+        if recommender.store.name == "embedded":
+            return _json(verb(*arguments, **options))
+        return await wait(verb, *arguments, **options)
+
+    async def wait(verb: Callable[..., Rows[Any]], *arguments: Any, **options: Any) -> Response:
+        return _json(await run_in_threadpool(partial(verb, *arguments, **options)))
+
+    @api.get("/recommend", response_model=Answer[GroupRecommendation | Recommendation])
+    async def recommend(query: Annotated[RecommendQuery, Query()]) -> Response:
+        """Unseen films, each with its stars and reasons."""
+        wishes = dict(query)
+        return await read(recommender.recommend, *wishes.pop("user"), **wishes)
+
+    @api.get("/predict", response_model=Answer[Prediction])
+    async def predict(user: User, movie: Movie) -> Response:
+        """Stars, an 80% range, and the probability of a like."""
+        return await read(recommender.predict, user, movie)
+
+    @api.get("/similar", response_model=Answer[Similar])
+    async def similar(movie: Movie, n: Count = 10) -> Response:
+        """The films most like one."""
+        return await read(recommender.similar, movie, n=n)
+
+    @api.get("/search", response_model=Answer[Found])
+    async def search(q: Text, n: Count = 10) -> Response:
+        """Films by title: the best fit first, then the most rated."""
+        return await read(recommender.search, q, n=n)
+
+    @api.get("/genres", response_model=Answer[GenreView])
+    async def genres(
+        movie: Movie | None = None,
+        unlabeled: bool = False,
+        surprising: bool = False,
+        model: Literal["ridge", "bernoulli"] = "ridge",
+        n: Count = 100,
+    ) -> Response:
+        """Listed genres beside those that the audience sees."""
+        return await read(
+            recommender.genres, movie, unlabeled=unlabeled, surprising=surprising, model=model, n=n
+        )
+
+    @api.get("/taste", response_model=Answer[Taste])
+    async def taste(user: User, n: Count = 5) -> Response:
+        """Favourite directors, actors and genres, and the place on each trait."""
+        return await read(recommender.taste, user, n=n)
+
+    @api.get("/starters", response_model=Answer[Found])
+    async def starters(user: User | None = None, n: Count = 12) -> Response:
+        """Well-known films that divide people, for a newcomer to rate."""
+        return await read(recommender.starters, user, n=n)
+
+    @api.get("/overview", response_model=Answer[Overview])
+    async def overview() -> Response:
+        """The genres and years to filter by, and the people to watch with."""
+        return await read(recommender.overview)
+
+    @api.get("/health", response_model=Answer[Status])
+    async def health() -> Response:
+        """The store, its data, and whether that is trained."""
+        return await wait(recommender.status)
+
+    @api.get("/export", response_model=Answer[Rated])
+    async def export(user: User) -> Response:
+        """A person's whole record, oldest first."""
+        return await wait(recommender.export, user)
+
+    @api.post("/rate", response_model=Answer[Rated])
+    async def rate(rating: Rating) -> Response:
+        """Rate a film. A new name makes a new person."""
+        return await wait(recommender.rate, rating.user, rating.movie, rating.stars)
+
+    @api.post("/seen", response_model=Answer[Rated])
+    async def seen(film: Film) -> Response:
+        """Mark a film as seen, without rating it."""
+        return await wait(recommender.seen, film.user, film.movie)
+
+    @api.post("/unrate", response_model=Answer[Rated])
+    async def unrate(film: Film) -> Response:
+        """Remove a film from a person's record."""
+        return await wait(recommender.unrate, film.user, film.movie)
+
+    @api.post("/match", response_model=Answer[Rated])
+    async def match(correction: Correction) -> Response:
+        """Say which film an imported row means."""
+        return await wait(recommender.match, correction.user, correction.row, correction.movie)
+
+    @api.post("/forget", response_model=Answer[Forgotten])
+    async def forget(person: Person) -> Response:
+        """Delete a person and all their ratings."""
+        return await wait(recommender.forget, person.user)
+
+    @api.post("/import", response_model=Answer[Import])
+    async def import_ratings(
+        file: UploadFile, user: Annotated[User, Form()], scale: Annotated[float | None, Form(gt=0)] = None
+    ) -> Response:
+        """Add a Letterboxd, IMDb, MovieLens or Trakt export, or a typed table, to a person's films."""
+        from loader.files import File
+
+        content = await file.read()
+        upload = File(file.filename or "ratings.csv", lambda: content)
+        return await wait(recommender.import_ratings, upload, user, scale=scale)
+
+    return api
+
+
+def _json(rows: Rows[Any]) -> Response:
+    """The rows are already typed, so checking them against the schema again would only cost time."""
+    return Response(to_json({"rows": rows, "notes": rows.notes}), media_type="application/json")
