@@ -17,7 +17,9 @@ Array = NDArray[Any]
 
 def starts_of(lengths: Array) -> Array:
     """Where each of some consecutive runs starts, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, out=starts[1:])
+    return starts
 
 
 @dataclass(frozen=True)
@@ -96,15 +98,20 @@ class Ragged:
         owners = np.repeat(np.arange(len(rows)), lengths)
         return np.arange(len(owners)) + (first - np.cumsum(lengths) + lengths)[owners], owners
 
+    def split(self, parallel: Array) -> list[Array]:
+        """Each row's part of an array that is parallel to `values`."""
+        return [parallel[start:end] for start, end in pairwise(self.starts.tolist())]
+
     def gather(self, rows: Array) -> Array:
         """The values of several rows, end to end."""
         return self.values[self.spans(rows)[0]]
 
     @property
     def lengths(self) -> Array:
-        return np.diff(self.starts)
+        lengths: Array = self.starts[1:] - self.starts[:-1]
+        return lengths
 
     @property
     def rows(self) -> Array:
         """The row of each value."""
-        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+        return np.arange(len(self), dtype=np.int32).repeat(self.lengths)

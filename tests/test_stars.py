@@ -5,6 +5,7 @@ import pytest
 from loader import sample as bundled
 from loader.dataset import Dataset
 from recommender import DataError, Recommender
+from recommender.models.ratings import Ratings
 from tests.fixtures import run, run_json
 
 
@@ -78,8 +79,10 @@ def test_taste_draws_each_trait_as_a_line(sample):
 def test_a_persons_place_points_to_the_films_that_they_like(sample):
     trained = sample._home.trained()
     for line, (left, right) in enumerate(trained.traits.lines.ends):
-        person = trained.traits.place(np.concatenate([left, right]), np.float32([1, 1, 1, 5, 5, 5]))
-        assert trained.traits.lines.places(person)[line] > 0.3
+        (mean,) = trained.traits.place(
+            Ratings.of([dict.fromkeys(left, 1) | dict.fromkeys(right, 5)], 200)
+        ).means
+        assert trained.traits.lines.places(mean)[line] > 0.3
 
 
 def test_the_trait_sweep_and_its_plot(sample, tmp_path):

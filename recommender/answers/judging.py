@@ -11,7 +11,7 @@ from loader.packed import Array
 from recommender.answers.reasons import Reasoner, Reasons
 from recommender.models.ranking import NEVER
 from recommender.models.ratings import SEEN, Ratings
-from recommender.models.traits.model import Person
+from recommender.models.traits.model import People
 from recommender.trained import Trained
 
 MOOD = 0.7  # how far tonight's films outweigh a lifetime's taste
@@ -20,7 +20,7 @@ MOOD = 0.7  # how far tonight's films outweigh a lifetime's taste
 @dataclass(frozen=True)
 class Judgement:
     scores: Array  # users × movies; NEVER for what a user has seen
-    people: list[Person]
+    people: People
     blank: Array  # the users of whom the model knows nothing, and who get popular films
     explain: Callable[[int, Array, str], Reasons]  # for a user, some movies, and what to call the user
 
@@ -30,7 +30,7 @@ def judge(
 ) -> Judgement:
     """`traverse` stands in for the rule's sparse form where the store can run the rule itself."""
     histories = seen if seen.stars.min(initial=SEEN) >= SEEN else seen.where(seen.stars >= SEEN)
-    people = trained.traits.people(histories)
+    people = trained.traits.place(histories)
     blank = (histories.likes(trained.like_from) if model == "rule" else histories).movies.lengths == 0
     if model == "blend":
         weighing = trained.blend.weigh(histories, people)
@@ -49,7 +49,7 @@ def judge(
             return reasoner.popular(movies)
         if model == "blend":
             return reasoner.blend(movies, weighing)
-        return reasoner.rule(movies) if model == "rule" else reasoner.traits(movies, people[user])
+        return reasoner.rule(movies) if model == "rule" else reasoner.traits(movies, people)
 
     return Judgement(scores, people, blank, explain)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count, repeat
 
 import numpy as np
 
@@ -55,19 +56,26 @@ class Lister:
     def each(self, judgement: Judgement, users: Sequence[str | None]) -> Iterator[Recommendation]:
         """A list for each user."""
         scores, film = self._wished(judgement.scores), self.trained.catalog.film
-        for at, (user, movies) in enumerate(zip(users, self._cut(scores), strict=True)):
-            forecast = self.trained.traits.forecast(judgement.people[at], movies)
-            reasons = judgement.explain(at, movies, "you") if self.wishes.reasons else [[]] * len(movies)
-            figures = np.array([scores[at, movies], *forecast]).T.tolist()
-            for rank, (movie, own, why) in enumerate(zip(movies.tolist(), figures, reasons, strict=True), 1):
-                yield Recommendation(user, rank, *film(movie), *own, *_columns(why))  # type: ignore[call-arg]
+        lists, everyone = self._cut(scores), np.arange(len(users))
+        grid = np.zeros((len(users), max(map(len, lists))), int)  # the lists side by side, some padded
+        for row, movies in zip(grid, lists, strict=True):
+            row[: len(movies)] = movies
+        forecast = self.trained.traits.forecast(judgement.people, everyone, grid)
+        figures = np.stack([scores[everyone[:, None], grid], *forecast], axis=-1).tolist()
+        for at, (user, movies) in enumerate(zip(users, lists, strict=True)):
+            why = (
+                map(_columns, judgement.explain(at, movies, "you"))
+                if self.wishes.reasons
+                else repeat(((), ()))
+            )
+            for rank, movie, own, reasons in zip(count(1), movies.tolist(), figures[at], why):
+                yield Recommendation(user, rank, *film(movie), *own, *reasons)  # type: ignore[call-arg]
 
     def together(self, judgement: Judgement, users: Sequence[str]) -> Iterator[GroupRecommendation]:
         """One list for all. A film stands by its worst rank; in a sum, the longer history would win."""
         scores = self._wished(judgement.scores)
-        forecasts = np.array(
-            [self.trained.traits.forecast(person, slice(None)) for person in judgement.people]
-        )
+        traits, every_movie = self.trained.traits, np.arange(scores.shape[1])
+        forecasts = np.array([traits.forecast(judgement.people, at, every_movie) for at in range(len(users))])
         stars = forecasts[:, 0]
         fit = np.flatnonzero((scores > NEVER).all(axis=0) & (stars.min(axis=0) >= DISLIKE_UP_TO + 0.5))
         ranks = 1 + np.argsort(np.argsort(-scores[:, fit], axis=1, kind="stable"), axis=1)
@@ -95,7 +103,7 @@ class Lister:
     def _cut(self, scores: Array) -> list[Array]:
         n, variety = self.wishes.n, self.wishes.variety
         ranked = top(scores, POOL * n if variety else n)
-        lists = [ranked[user] for user in range(len(ranked))]
+        lists = ranked.split(ranked.values)
         return [varied(self.trained, movies, n, variety) for movies in lists] if variety else lists
 
 

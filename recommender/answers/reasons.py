@@ -11,8 +11,8 @@ import numpy as np
 from loader.packed import Array
 from recommender.models.blend import Weighing
 from recommender.models.graph import ACTOR, GENRE, KINDS
-from recommender.models.ratings import SEEN, Ratings
-from recommender.models.traits.model import Person
+from recommender.models.ratings import Ratings
+from recommender.models.traits.model import People
 from recommender.trained import Trained
 
 NAMED = 2  # films in one reason
@@ -86,11 +86,10 @@ class Reasoner:
             reasons.append([self._entity(entity) for entity in chosen if self.liked_through(entity)])
         return reasons
 
-    def traits(self, movies: Array, person: Person) -> Reasons:
+    def traits(self, movies: Array, people: People) -> Reasons:
         """The liked films whose ratings add most to each affinity, and the movie's bias if that adds too."""
-        traits, rated = self._trained.traits, self._stars > SEEN
-        terms = np.zeros((len(movies), len(rated)))
-        terms[:, rated] = traits.sources(person, movies) * (person.pulls > 0)
+        traits, pulls = self._trained.traits, people.pulls[self._histories.movies.span(self._user)]
+        terms = traits.sources(people, self._histories, self._user, movies) * (pulls > 0)
         reasons = []
         for movie, films in zip(
             movies.tolist(), self._best(terms * (self._stars >= traits.like_from)), strict=True

@@ -33,8 +33,7 @@ def predictions(
         rows_of[user].append(row)
     movies, figures = np.array([movie for _, movie in pairs], int), np.empty((4, len(pairs)))
     for user, rows in rows_of.items():
-        (person,) = trained.traits.people(history_of(user))
-        figures[:, rows] = trained.traits.forecast(person, movies[rows])
+        figures[:, rows] = trained.traits.forecast(trained.traits.place(history_of(user)), 0, movies[rows])
     return [
         Prediction(user, *trained.catalog.film(movie)[:3], *own)
         for (user, movie), own in zip(pairs, figures.T.tolist(), strict=True)

@@ -51,9 +51,9 @@ def favourite_rows(trained: Trained, history: Ratings, favourites: Favourites, n
 
 def trait_rows(trained: Trained, history: Ratings) -> list[Taste]:
     lines, titles = trained.traits.lines, trained.catalog.index.titles
-    (person,) = trained.traits.people(history)
+    (mean,) = trained.traits.place(history).means
     rows = []
-    for number, (place, ends) in enumerate(zip(lines.places(person), lines.ends, strict=True), 1):
+    for number, (place, ends) in enumerate(zip(lines.places(mean), lines.ends, strict=True), 1):
         left, right = (tuple(titles[film] for film in end) for end in ends)
         rows.append(Taste("trait", f"trait {number}", place=place, left=left, right=right))
     return rows

@@ -12,7 +12,6 @@ from enum import StrEnum
 from typing import Any
 
 from loader.formulas import guard
-
 from recommender.rows import Stream
 
 CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
@@ -32,7 +31,9 @@ def note(text: str) -> None:
 def show(rows: Stream[Any], form: Format) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Files are UTF-8 everywhere; a terminal keeps its own encoding.
-        sys.stdout.reconfigure(encoding=None if form is Format.table else "utf-8", errors="replace")
+        sys.stdout.reconfigure(
+            encoding=None if form is Format.table else "utf-8", errors="replace", newline=""
+        )
     records = ([getattr(row, name) for name in rows.columns] for row in rows)
     {Format.table: _table, Format.json: _json, Format.csv: _csv}[form](rows.columns, records)
     sys.stdout.flush()
@@ -57,7 +58,7 @@ def _csv(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
             value = ("; " if column in PROSE else "|").join(value)
         return guard(value) if isinstance(value, str) else value
 
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer = csv.writer(sys.stdout)
     writer.writerow(columns)
     writer.writerows(map(cell, columns, record) for record in records)
 

@@ -66,10 +66,13 @@ def ratings(data: Training, options: Options) -> Rows[RatingAccuracy]:
 
 def forecast_hidden(model: Traits, split: Split) -> Forecast:
     """Every hidden rating's forecast, for people who are placed from their given ratings."""
-    people = enumerate(model.people(split.given))
-    return Forecast(
-        *np.hstack([model.forecast(person, split.hidden.movies[user]) for user, person in people])
-    )
+    parts = []
+    for first, batch in split.given.batches(1000):
+        people = model.place(batch)
+        parts += [
+            model.forecast(people, user, split.hidden.movies[first + user]) for user in range(len(batch))
+        ]
+    return Forecast(*np.hstack(parts))
 
 
 def _subsets(

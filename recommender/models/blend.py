@@ -20,7 +20,7 @@ from recommender.models.neighbors import MOST, Neighbors
 from recommender.models.popular import Popular
 from recommender.models.ranking import NEVER, hide_seen, top
 from recommender.models.ratings import SEEN, Ratings
-from recommender.models.traits.model import Person, Traits
+from recommender.models.traits.model import People, Traits
 
 if TYPE_CHECKING:
     from recommender.models.products import Operator
@@ -87,9 +87,9 @@ class Blend:
         return _discounted(blend, graph, rng)
 
     def scores(self, histories: Ratings) -> Array:
-        return self.weigh(histories, self.traits.people(histories)).scores
+        return self.weigh(histories, self.traits.place(histories)).scores
 
-    def weigh(self, histories: Ratings, people: list[Person] | None) -> Weighing:
+    def weigh(self, histories: Ratings, people: People | None) -> Weighing:
         """Without `people`, whether they would like a film is left out of it."""
         like_from, users, mix = self.traits.like_from, histories.users, self.mix
         interest, opinion = (_strength(histories.stars, like_from, curve) for curve in (INTEREST, OPINION))
@@ -115,9 +115,13 @@ class Blend:
             histories.sums(opinion, self.genres) * (mix.genres * short**0.5 / (lengths + 1))
         ) @ self.genres.T
         if people is not None:
-            fit += mix.liking * np.log(self.traits.rough_like_probability(people) + 1e-6)
+            liking = self.traits.rough_like_probability(people)
+            fit += np.multiply(np.log(liking, out=liking), mix.liking, out=liking)
         # A factor below one must lower a negative score too.
-        scores += np.abs(scores) * np.expm1(fit, out=fit)
+        np.exp(fit, out=fit)
+        fit -= 1
+        fit *= np.abs(scores)
+        scores += fit
         return Weighing(scores, to_neighbors, to_embedding, following)
 
     def terms(self, weighing: Weighing, histories: Ratings, user: int, movies: Array) -> Array:

@@ -20,7 +20,7 @@ class Model(Protocol):
 
 def batch_size(n_movies: int) -> int:
     """How many users to score at once, so that their scores stay within a few megabytes."""
-    return max(1, 2**21 // n_movies)
+    return max(1, 2**20 // n_movies)
 
 
 def hide_seen(scores: Array, histories: Ratings) -> Array:

@@ -89,8 +89,8 @@ class Ratings:
             from recommender.models.products import multiply
 
             return multiply(self.movies.starts, rows, values, table)
-        spans = map(self.movies.span, range(len(self)))
-        return np.array([values[span] @ table.take(rows[span], axis=0) for span in spans])
+        parts = zip(self.movies.split(values), self.movies.split(rows), strict=True)
+        return np.array([weights @ table.take(own, axis=0) for weights, own in parts])
 
     def matrix(self, values: Array | None = None) -> Sparse:
         """Users × movies, holding `values`, or ones."""

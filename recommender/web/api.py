@@ -43,9 +43,11 @@ PROBLEMS = {
 
 
 def router_for(recommender: Recommender) -> APIRouter:
-    api = APIRouter(
-        responses={code: {"model": Problem, "description": text} for code, text in PROBLEMS.items()}
-    )
+    problems: dict[int | str, dict[str, Any]] = {
+        code: {"model": Problem, "description": text} for code, text in PROBLEMS.items()
+    }
+    problems[400]["content"] = {"text/plain": {}}  # uvicorn itself refuses an address of over 64 kB
+    api = APIRouter(responses=problems)
 
     async def read(verb: Callable[..., Rows[Any]], *arguments: Any, **options: Any) -> Response:
         """The embedded store never makes a reader wait, and a thread would cost more than the answer."""

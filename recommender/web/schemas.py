@@ -11,8 +11,10 @@ MAX_N = 1000
 MAX_FILMS = 1000  # in one of a request's lists
 
 Text = Annotated[str, Field(min_length=1, max_length=1000)]
-User = Annotated[Text, Field(description="A person's name, or a loaded user's id.")]
-Movie = Annotated[Text, Field(description="A title, with or without its year, or id:47, or an IMDb id.")]
+User = Annotated[Text, Field(description="A person's name, or a loaded user's id.", examples=["1", "me"])]
+Movie = Annotated[
+    Text, Field(description="A title, with or without its year, or id:47, or an IMDb id.", examples=["Alien"])
+]
 Movies = Annotated[list[Movie], Field(max_length=MAX_FILMS)]
 Names = Annotated[list[Text], Field(max_length=50)]
 Count = Annotated[int, Field(ge=1, le=MAX_N)]

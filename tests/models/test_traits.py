@@ -60,9 +60,9 @@ def test_a_newcomers_one_trait_posterior_is_close_to_numerical_integration():
             zero, zero, np.zeros((6, 2), np.float32), np.float32([1, 1e-6]), 1, zero, zero
         ),
     )
-    person, (mean, variance) = known.place(np.arange(6), LIKES), integrated()
-    assert person.mean[0] == pytest.approx(mean, abs=0.25 * variance**0.5)
-    assert person.covariance[0, 0] == pytest.approx(variance, rel=0.3)
+    person, (mean, variance) = known.place(Ratings.of([dict(enumerate(LIKES))], 6)), integrated()
+    assert person.means[0, 0] == pytest.approx(mean, abs=0.25 * variance**0.5)
+    assert person.covariances[0, 0, 0] == pytest.approx(variance, rel=0.3)
 
 
 def test_trainings_one_trait_posterior_is_close_to_numerical_integration():
@@ -87,7 +87,7 @@ HISTORY = st.dictionaries(st.integers(0, 5), STARS, min_size=1)
 @given(st.lists(HISTORY, min_size=1, max_size=5), st.dictionaries(st.integers(0, 5), STARS | st.just(0)))
 def test_any_tiny_data_gives_finite_sensible_numbers(histories, newcomer):
     traits = fit_traits(Ratings.of(histories, 6), None, 4, 0)
-    stars, low, high, like = traits.forecast(traits.people(Ratings.of([newcomer], 6))[0], slice(None))
+    stars, low, high, like = traits.forecast(traits.place(Ratings.of([newcomer], 6)), 0, np.arange(6))
     levels = traits.thresholds.levels
     assert (levels[0] - 1e-9 <= low).all() and (low <= stars).all()
     assert (stars <= high).all() and (high <= levels[-1] + 1e-9).all()
@@ -97,7 +97,8 @@ def test_any_tiny_data_gives_finite_sensible_numbers(histories, newcomer):
 def test_stars_follow_how_generous_a_person_is(sample):
     traits = sample._home.trained().traits
     histories = [dict.fromkeys(range(150), 0.5), {0: 1}, {}, {0: 5}, dict.fromkeys(range(150), 5)]
-    means = [traits.forecast(p, slice(None)).stars.mean() for p in traits.people(Ratings.of(histories, 200))]
+    people = traits.place(Ratings.of(histories, 200))
+    means = [traits.forecast(people, user, np.arange(200)).stars.mean() for user in range(5)]
     assert means == sorted(means)
     assert means[0] < 1.5 and means[-1] > 4.5
 

@@ -161,7 +161,7 @@ def test_no_generated_request_gets_a_500_or_an_undocumented_answer(served, tmp_p
         "--checks",
         checks,
     ]
-    options = ["--max-examples", "20", "--seed", "0", "--phases", "coverage,fuzzing"]
+    options = ["--max-examples", "20", "--seed", "0", "--phases", "examples,coverage,fuzzing"]
     result = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-5000:]
     assert " passed" in result.stdout

@@ -64,20 +64,21 @@ class Thresholds:
     def observe(self, noise: Array, half_stars: Array, affinities: Array) -> tuple[Array, Array]:
         """Each rating as a Gaussian observation: its value and its precision."""
         points = np.minimum(np.maximum(affinities * STEPS + (REACH * STEPS + 0.5), 0), POINTS - 1).astype(int)
-        return self.values[noise][half_stars, points], self.precisions[noise][half_stars, points]
+        cells = (noise * len(HALF_STARS) + half_stars) * POINTS + points
+        return self.values.take(cells), self.precisions.take(cells)
 
     def forecast(self, mean: Array, variance: Array, like_from: float) -> Forecast:
         """From the noisy affinity's mean and variance to stars, the narrowest 80% range, and a like."""
         levels = self.levels
-        below = np.zeros((len(mean), len(levels) + 1))
-        below[:, 1:-1] = np.interp((self.cuts - mean[:, None]) / np.sqrt(variance)[:, None], _Z, _CDF)
-        below[:, -1] = 1
-        stars = (below[:, 1:] - below[:, :-1]) @ levels
+        below = np.zeros((*mean.shape, len(levels) + 1))
+        below[..., 1:-1] = np.interp((self.cuts - mean[..., None]) / np.sqrt(variance)[..., None], _Z, _CDF)
+        below[..., -1] = 1
+        stars = (below[..., 1:] - below[..., :-1]) @ levels
         first, last = self._ranges
-        mass = below[:, last + 1] - below[:, first]
-        best = np.where(mass >= RANGE, last - first - mass / 2, np.inf).argmin(axis=1)
+        mass = below.take(last + 1, axis=-1) - below.take(first, axis=-1)
+        best = np.where(mass >= RANGE, last - first - mass / 2, np.inf).argmin(axis=-1)
         low, high = np.minimum(levels[first[best]], stars), np.maximum(levels[last[best]], stars)
-        return Forecast(stars, low, high, 1 - below[:, np.searchsorted(levels, like_from)])
+        return Forecast(stars, low, high, 1 - below[..., levels.searchsorted(like_from)])
 
     @cached_property
     def _ranges(self) -> tuple[Array, ...]:
