@@ -44,6 +44,13 @@ def compare(work, ours, peer, theirs):
     print(f"| {work} | {duration(ours)} | {peer} | {duration(theirs)} | {theirs / ours:.1f}× |", flush=True)
 
 
+def environment_of(server):
+    """For a process that should use this Neo4j, or with None the embedded store, whatever is set here."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    return environment | ({"NEO4J_URI": server.uri, "NEO4J_PASSWORD": server.password} if server else {})
+
+
 @contextmanager
 def scratch():
     with tempfile.TemporaryDirectory(prefix="reelgraph-bench-") as folder:

@@ -22,6 +22,7 @@ def serve(
 ) -> None:
     """Run the web app, and the API under /api."""
     import uvicorn
+    from threadpoolctl import threadpool_limits
 
     from recommender.web import create_app
     from recommender.web.guard import LOOPBACK
@@ -39,6 +40,7 @@ def serve(
             f"Cannot listen on port {port}: {error.strerror}. Try another `--port`."
         ) from None
 
+    threadpool_limits(1)  # an answer's products are too small to be worth sharing out
     with listener, Recommender(home_of(context, home)) as recommender:
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         note(f"Reelgraph is at {address}, and its API's docs at {address}/api/docs. Ctrl+C stops it.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol
 
@@ -128,6 +128,9 @@ class Store(Protocol):
 
     def history(self, user: str, load_id: str | None = None) -> History | None:
         """A user's ratings, or None if there is no such user. It refuses if the load is not `load_id`."""
+
+    def version(self, users: Sequence[str]) -> int | None:
+        """A number that changes with the state or these users' histories, if the store can tell quickly."""
 
     def people(self) -> list[str]:
         """The names of those who have entered ratings of their own."""

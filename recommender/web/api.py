@@ -16,6 +16,7 @@ from recommender.answers.stars import Prediction
 from recommender.answers.taste import Taste
 from recommender.facade import Forgotten, Status
 from recommender.people.report import Import, Rated
+from recommender.web.memory import remembering
 from recommender.web.schemas import (
     Answer,
     Correction,
@@ -58,11 +59,17 @@ def router_for(recommender: Recommender) -> APIRouter:
     async def wait(verb: Callable[..., Rows[Any]], *arguments: Any, **options: Any) -> Response:
         return _json(await run_in_threadpool(partial(verb, *arguments, **options)))
 
-    @api.get("/recommend", response_model=Answer[GroupRecommendation | Recommendation])
     async def recommend(query: Annotated[RecommendQuery, Query()]) -> Response:
         """Unseen films, each with its stars and reasons."""
         wishes = dict(query)
         return await read(recommender.recommend, *wishes.pop("user"), **wishes)
+
+    api.add_api_route(
+        "/recommend",
+        recommend,
+        response_model=Answer[GroupRecommendation | Recommendation],
+        route_class_override=remembering(recommender.store),
+    )
 
     @api.get("/predict", response_model=Answer[Prediction])
     async def predict(user: User, movie: Movie) -> Response:

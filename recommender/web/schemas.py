@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 MAX_N = 1000
 MAX_FILMS = 1000  # in one of a request's lists
+MAX_GROUP = 50  # users, or names in a filter
 
 Text = Annotated[str, Field(min_length=1, max_length=1000)]
 User = Annotated[Text, Field(description="A person's name, or a loaded user's id.", examples=["1", "me"])]
@@ -16,7 +17,7 @@ Movie = Annotated[
     Text, Field(description="A title, with or without its year, or id:47, or an IMDb id.", examples=["Alien"])
 ]
 Movies = Annotated[list[Movie], Field(max_length=MAX_FILMS)]
-Names = Annotated[list[Text], Field(max_length=50)]
+Names = Annotated[list[Text], Field(max_length=MAX_GROUP)]
 Count = Annotated[int, Field(ge=1, le=MAX_N)]
 Share = Annotated[float, Field(ge=0, le=1)]
 

@@ -51,6 +51,10 @@ def test_it_sees_the_command_lines_ratings_and_a_new_training(recommender):
         first = rows(api.get("recommend?user=ann"))[0]
         rows(api.post("seen", json={"user": "ann", "movie": f"id:{first['movie_id']}"}))
         assert rows(api.get("recommend?user=ann"))[0]["title"] != first["title"]
+        run_json("unrate", "ann", f"id:{first['movie_id']}")
+        assert rows(api.get("recommend?user=ann"))[0] == first
+        run_json("rate", "ann", "Spirited Away", 1)
+        assert rows(api.get("recommend?user=ann"))[0]["stars"] < first["stars"]
         before = rows(api.get("recommend?model=popular"))[0]["score"]
         run_json("train", "--like-from", 3)
         assert rows(api.get("recommend?model=popular"))[0]["score"] > before

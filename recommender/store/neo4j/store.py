@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace as changed
 
 from loader.dataset import Dataset
@@ -80,6 +81,9 @@ class Neo4jStore:
         state, known, history, likely = records[0] if records else ({}, False, (), ())
         from_properties(State, state).require_load(load_id)
         return dict.fromkeys(likely, UNSURE) | dict(history) if known else None
+
+    def version(self, users: Sequence[str]) -> int | None:
+        return None  # anyone can change the graph, so only reading it all would tell
 
     def people(self) -> list[str]:
         return sorted(self._connection.read("people/names")[0]["names"])
