@@ -20,7 +20,10 @@ export const ref = (id) => `id:${id}`;
 /** A list repeats its name, and empty values are left out. */
 export function query(parameters) {
   const pairs = Object.entries(parameters).flatMap(([name, values]) =>
-    [values].flat().filter(Boolean).map((value) => [name, value]),
+    [values]
+      .flat()
+      .filter(Boolean)
+      .map((value) => [name, value]),
   );
   return pairs.length ? `?${new URLSearchParams(pairs)}` : "";
 }
@@ -28,7 +31,11 @@ export function query(parameters) {
 export const get = (verb, parameters = {}) => call(verb + query(parameters));
 
 export const post = (verb, fields) =>
-  call(verb, { method: "POST", body: JSON.stringify(fields), headers: { "Content-Type": "application/json" } });
+  call(verb, {
+    method: "POST",
+    body: JSON.stringify(fields),
+    headers: { "Content-Type": "application/json" },
+  });
 
 export const upload = (verb, body) => call(verb, { method: "POST", body });
 

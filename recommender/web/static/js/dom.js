@@ -45,7 +45,12 @@ export function fill(parent, ...children) {
 
 /** A modal dialog, which leaves the page when it closes. */
 export function dialog(title, ...children) {
-  const element = h("dialog", { "aria-label": title, onclose: () => element.remove() }, h("h2", title), children);
+  const element = h(
+    "dialog",
+    { "aria-label": title, onclose: () => element.remove() },
+    h("h2", title),
+    children,
+  );
   document.body.append(element);
   element.showModal();
   return element;

@@ -55,12 +55,16 @@ function route() {
     link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
     if (link.ariaCurrent) document.title = `${link.textContent} · Reelgraph`;
   }
-  main.replaceChildren(h(".view", view({ address: new URLSearchParams(parameters), overview, signal: shown.signal })));
+  main.replaceChildren(
+    h(".view", view({ address: new URLSearchParams(parameters), overview, signal: shown.signal })),
+  );
 }
 
 function describe({ source, movies, ratings }) {
   $("#synthetic").hidden = !source?.includes("synthetic");
-  $("#source").textContent = source ? `${count(movies, "film")} and ${count(ratings, "rating")} from ${source}` : "";
+  $("#source").textContent = source
+    ? `${count(movies, "film")} and ${count(ratings, "rating")} from ${source}`
+    : "";
 }
 
 function changeName(event) {

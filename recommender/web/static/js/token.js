@@ -13,8 +13,18 @@ export function askForToken() {
     const input = h("input", { type: "password", required: true, pattern: "[ -~]+", autocomplete: "off" });
     const box = dialog(
       "This is a private screening",
-      h("p", token() ? "That token was not right. Try again." : "Enter the token that the server was started with."),
-      h("form.ask", { method: "dialog" }, h("label", "Token", input), h("button.solid", { value: "given" }, "Enter")),
+      h(
+        "p",
+        token()
+          ? "That token was not right. Try again."
+          : "Enter the token that the server was started with.",
+      ),
+      h(
+        "form.ask",
+        { method: "dialog" },
+        h("label", "Token", input),
+        h("button.solid", { value: "given" }, "Enter"),
+      ),
     );
     box.addEventListener("close", () => {
       if (box.returnValue) sessionStorage.setItem(KEY, input.value.trim());

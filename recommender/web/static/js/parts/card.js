@@ -1,5 +1,6 @@
 // One film in the programme: its stars, its reasons, and what can be done with it.
 
+import { called } from "../company.js";
 import { button, fill, h } from "../dom.js";
 import { markSeen } from "../person.js";
 import { path } from "./path.js";
@@ -7,7 +8,7 @@ import { forecast, rater } from "./stars.js";
 import { genresOf, imdbLink, reasonsOf, titleOf } from "./titles.js";
 
 /** `explained` holds the ids of the films whose paths are open, so that they outlast a new list. */
-export function card(film, { who, explained, skip }) {
+export function card(film, { explained, skip }) {
   const id = film.movie_id;
   const drawing = h(".drawing");
   const why = button(".outline.why", "Why?", () => explain(!explained.has(id)), { "data-key": "why" });
@@ -15,7 +16,7 @@ export function card(film, { who, explained, skip }) {
   function explain(isOpen) {
     explained[isOpen ? "add" : "delete"](id);
     why.ariaExpanded = String(isOpen);
-    fill(drawing, isOpen && path(film, who));
+    fill(drawing, isOpen && path(film));
   }
 
   explain(explained.has(id));
@@ -39,6 +40,6 @@ export function card(film, { who, explained, skip }) {
 }
 
 function members(stars) {
-  const rows = Object.entries(stars).map(([name, value]) => h("li", h("span", name), h("b", `${value.toFixed(1)} ★`)));
-  return h("ul.members", { "aria-label": "Predicted stars for each of you" }, rows);
+  const row = ([name, value]) => h("li", h("span", called(name)), h("b", `${value.toFixed(1)} ★`));
+  return h("ul.members", { "aria-label": "Predicted stars for each of you" }, Object.entries(stars).map(row));
 }

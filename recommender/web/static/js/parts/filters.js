@@ -94,7 +94,14 @@ function years({ first_year: first, last_year: last }, wishes, set) {
 function slider(name, label, ends, wishes, set) {
   const onchange = ({ target }) => set({ [name]: target.valueAsNumber || "" });
   const input = h("input", { type: "range", min: 0, max: 1, step: 0.1, value: wishes[name] || 0, onchange });
-  return h("div", h("label", label, input), h(".ends", ends.map((end) => h("small", end))));
+  return h(
+    "div",
+    h("label", label, input),
+    h(
+      ".ends",
+      ends.map((end) => h("small", end)),
+    ),
+  );
 }
 
 /** Names that are typed, or picked from some `offered`. */
@@ -114,7 +121,11 @@ function names(name, label, placeholder, offered, wishes, set) {
   function chip(text) {
     const isOn = wishes[name].includes(text);
     const attributes = { "aria-pressed": String(isOn), "data-key": "chip" };
-    return h("span", { "data-id": text }, button(".chip", text, () => toggle(text, !isOn), attributes));
+    return h(
+      "span",
+      { "data-id": text },
+      button(".chip", text, () => toggle(text, !isOn), attributes),
+    );
   }
 
   function add() {

@@ -14,7 +14,11 @@ export function importButton() {
     if (input.files.length) importFile(input.files[0]);
     input.value = "";
   });
-  return h("span", button(".outline", "Import your ratings", () => input.click()), input);
+  return h(
+    "span",
+    button(".outline", "Import your ratings", () => input.click()),
+    input,
+  );
 }
 
 export function acceptDrops() {
@@ -48,7 +52,10 @@ function importFile(file) {
       await loadRecord();
       fill(body, report(answer));
     } catch (error) {
-      fill(body, error.message.includes("--scale") ? askForScale(error, send) : problem(error, () => send(scale)));
+      fill(
+        body,
+        error.message.includes("--scale") ? askForScale(error, send) : problem(error, () => send(scale)),
+      );
     }
     box.querySelector("input, button").focus();
   }
@@ -67,14 +74,20 @@ function askForScale(error, send) {
 }
 
 function report({ rows: [{ user, matched, unmatched, skipped, doubts }], notes }) {
-  const figures = Object.entries({ matched, "not in the catalogue": unmatched, skipped });
+  const figures = Object.entries({ matched, unmatched, skipped });
   const end = notes.includes(DOUBTS_BEGIN) ? notes.indexOf(DOUBTS_BEGIN) : notes.length;
   return [
-    h("ul.figures", figures.map(([name, n]) => h("li", h("strong", n.toLocaleString("en")), ` ${name}`))),
+    h(
+      "ul.figures",
+      figures.map(([name, n]) => h("li", h("strong", n.toLocaleString("en")), ` ${name}`)),
+    ),
     notes.slice(0, end).map((note) => h("p.note", prose(note))),
     doubts.length > 0 && [
       h("h3", `${count(doubts.length, "film")} worth a look`),
-      h("ul.doubts", doubts.map((doubt) => question(user, doubt))),
+      h(
+        "ul.doubts",
+        doubts.map((doubt) => question(user, doubt)),
+      ),
     ],
   ];
 }

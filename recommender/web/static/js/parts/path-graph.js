@@ -3,11 +3,11 @@
 import { entryOf } from "../person.js";
 import { listing } from "../words.js";
 
-const LESSER = 3; // genres at most
+const LESSER = 2; // genres at most
 const NAMED = ["director", "actor", "genre"];
 
 /** `listed` maps the reasons' films to their genres. Those that this film also lists are lesser links. */
-export function graphOf(film, who, listed) {
+export function graphOf(film, listed) {
   const nodes = new Map();
   const links = new Map();
   const node = (key, fields) => nodes.get(key) ?? nodes.set(key, { key, ...fields }).get(key);
@@ -18,12 +18,12 @@ export function graphOf(film, who, listed) {
   const end = node("end", { rank: 3, kind: "end", label: film.title, caption: film.year });
 
   for (const reason of film.paths) {
-    const via = node(`${reason.kind}:${reason.name ?? ""}`, { rank: 2, ...between(reason) });
+    const via = node(`${reason.kind}:${reason.name ?? ""}`, { rank: 2, kind: "entity", ...between(reason) });
     link(via, end);
     reason.films.forEach((id, at) => {
-      const caption = opinion(reason, id, who);
+      const caption = opinion(reason, id);
       const own = node(`film:${id}`, { rank: 1, kind: "film", label: reason.titles[at], caption });
-      link(node("who", { rank: 0, kind: "who", label: who }), own);
+      link(node(`who:${reason.who}`, { rank: 0, kind: "who", label: reason.who }), own);
       link(own, via);
     });
   }
@@ -41,19 +41,22 @@ export function graphOf(film, who, listed) {
 
   const reasons = film.paths.map(({ text }) => text).join("; ");
   const besides = shared.length ? ` Genres in common: ${listing(shared)}.` : "";
-  return { nodes: [...nodes.values()], links: [...links.values()], text: `${film.title}: ${reasons}.${besides}` };
+  return {
+    nodes: [...nodes.values()],
+    links: [...links.values()],
+    text: `${film.title}: ${reasons}.${besides}`,
+  };
 }
 
-/** "Because you liked" names nothing in between, so its lines only meet, and go on. */
+/** What stands between the films. "Because you liked" rests on who watches what. */
 function between({ kind, name, text }) {
-  if (NAMED.includes(kind)) return { kind: "entity", label: name, caption: kind };
-  if (kind === "traits") return { kind: "entity", label: "Shared traits" };
-  if (kind === "popular") return { kind: "entity", label: text };
-  return { kind: "junction" };
+  if (NAMED.includes(kind)) return { label: name, caption: kind };
+  if (kind === "popular") return { label: text };
+  return { label: kind === "traits" ? "Shared traits" : "Similar audience" };
 }
 
-function opinion(reason, id, who) {
-  const rating = who === "You" && entryOf(id)?.rating;
+function opinion(reason, id) {
+  const rating = reason.who === "you" && entryOf(id)?.rating;
   if (rating) return `you gave ${rating} ★`;
   return reason.kind === "watched" ? "watched" : "liked";
 }

@@ -31,7 +31,12 @@ export function search() {
   });
   const options = h("ul", { id: "found", role: "listbox", "aria-label": "Films" });
   const message = h("p", { role: "status" });
-  const popup = h(".popup", { hidden: true, onmousedown: (event) => event.preventDefault() }, options, message);
+  const popup = h(
+    ".popup",
+    { hidden: true, onmousedown: (event) => event.preventDefault() },
+    options,
+    message,
+  );
   const picked = h(".picked", { onkeydown: ({ key }) => key === "Escape" && finish() });
 
   async function look() {
@@ -46,7 +51,10 @@ export function search() {
 
   function show({ rows, notes }) {
     found = rows;
-    fill(options, rows.map((film, at) => option(film, at, () => pick(film))));
+    fill(
+      options,
+      rows.map((film, at) => option(film, at, () => pick(film))),
+    );
     fill(message, notes.map(prose));
     popup.hidden = !rows.length && !notes.length;
     input.ariaExpanded = String(rows.length > 0);

@@ -52,7 +52,13 @@ export function rater(film, onRated) {
   const rest = () => show(given);
   return h(
     ".rater",
-    { role: "toolbar", "aria-label": `Rate ${film.title}`, "data-key": "rate", onpointerleave: rest, onfocusout: rest },
+    {
+      role: "toolbar",
+      "aria-label": `Rate ${film.title}`,
+      "data-key": "rate",
+      onpointerleave: rest,
+      onfocusout: rest,
+    },
     picture,
     halves,
   );

@@ -19,9 +19,12 @@ export function starters(signal) {
   const fetch = () => get("starters", { user: person.name, n: Math.min(passed.size + 2 * FRAMES, MOST) });
 
   function render({ rows }) {
-    const fresh = rows.filter((film) => isOpen(film) && !frames.some((own) => own?.movie_id === film.movie_id));
+    const fresh = rows.filter(
+      (film) => isOpen(film) && !frames.some((own) => own?.movie_id === film.movie_id),
+    );
     frames = frames.map((film) => (isOpen(film) ? film : fresh.shift()));
-    if (!frames.some(Boolean)) return h("p.loading", "That was the last of them. The search finds any other.");
+    if (!frames.some(Boolean))
+      return h("p.loading", "That was the last of them. The search finds any other.");
     return frames.filter(Boolean).map(frame);
   }
 

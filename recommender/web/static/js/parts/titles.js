@@ -7,18 +7,29 @@ export const filmLink = (id, text) => h("a", { href: `#/film${query({ id })}`, "
 
 export const yearOf = (film) => film.year && [" ", h("span.year", film.year)];
 
-export const titleOf = (film) => [film.movie_id ? filmLink(film.movie_id, film.title) : film.title, yearOf(film)];
+export const titleOf = (film) => [
+  film.movie_id ? filmLink(film.movie_id, film.title) : film.title,
+  yearOf(film),
+];
 
 export const genresOf = (film) => h("p.genres", film.genres.join(" · "));
 
 export function imdbLink({ imdb_id: id, title }) {
   if (!id) return null;
   const href = `https://www.imdb.com/title/${encodeURIComponent(id)}/`;
-  return h("a.quiet", { href, target: "_blank", rel: "noreferrer", "aria-label": `${title} on IMDb` }, "IMDb ↗");
+  return h(
+    "a.quiet",
+    { href, target: "_blank", rel: "noreferrer", "aria-label": `${title} on IMDb` },
+    "IMDb ↗",
+  );
 }
 
 /** Each reason as a sentence, with the films that it names as links. */
-export const reasonsOf = (film) => h("ul.reasons", film.paths.map((reason) => h("li", sentence(reason))));
+export const reasonsOf = (film) =>
+  h(
+    "ul.reasons",
+    film.paths.map((reason) => h("li", sentence(reason))),
+  );
 
 function sentence({ text, films, titles }) {
   const parts = ["."];

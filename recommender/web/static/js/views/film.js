@@ -1,6 +1,7 @@
 // One film: what the person would make of it, how its audience sees it, and the films most like it.
 
 import { get, ref, unless } from "../api.js";
+import { attributed } from "../company.js";
 import { button, h } from "../dom.js";
 import { path } from "../parts/path.js";
 import { forecast, rater } from "../parts/stars.js";
@@ -26,7 +27,13 @@ export function filmView({ address, signal }) {
       person.isKnown && get("recommend", { user, among: movie }).then(first),
     ]);
     const film = { title: "An unlisted film", genres: genres?.listed ?? [], ...genres, ...plain };
-    return { film, genres, similar: similar.rows, prediction, suggested };
+    return {
+      film,
+      genres,
+      similar: similar.rows,
+      prediction,
+      suggested: suggested && attributed(suggested, [user]),
+    };
   }
 
   function render({ film, genres, similar, prediction, suggested }) {
@@ -34,7 +41,7 @@ export function filmView({ address, signal }) {
     return [
       h("header", h("h1", film.title, yearOf(film)), genresOf(film)),
       opinion(film, prediction),
-      suggested && h("section", h("h2.kicker", "From you to here"), reasonsOf(suggested), path(suggested, "You")),
+      suggested && h("section", h("h2.kicker", "From you to here"), reasonsOf(suggested), path(suggested)),
       h(".columns", likeIt(similar), genres && audience(genres)),
     ];
   }
@@ -45,13 +52,22 @@ export function filmView({ address, signal }) {
 
 function opinion(film, prediction) {
   const entry = entryOf(film.movie_id);
-  const own = entry?.rating ? `You gave it ${count(entry.rating, "star")}` : entry ? "Seen, not rated" : "Your rating";
+  const own = entry?.rating
+    ? `You gave it ${count(entry.rating, "star")}`
+    : entry
+      ? "Seen, not rated"
+      : "Your rating";
   const [action, run] = entry ? ["Remove", () => remove(entry)] : ["Seen it", () => markSeen(film)];
   return h(
     ".opinion",
     { "data-id": "opinion" },
-    h("div", h("h2.kicker", "Predicted"), prediction ? forecast(prediction) : h("p.note", "Rate any film to see.")),
-    prediction && h("div", h("h2.kicker", "Chance you like it"), h("strong", percent(prediction.like_probability))),
+    h(
+      "div",
+      h("h2.kicker", "Predicted"),
+      prediction ? forecast(prediction) : h("p.note", "Rate any film to see."),
+    ),
+    prediction &&
+      h("div", h("h2.kicker", "Chance you like it"), h("strong", percent(prediction.like_probability))),
     h("div", h("h2.kicker", own), rater(film)),
     h(".actions", button(".quiet", action, run, { "data-key": "seen" }), imdbLink(film)),
   );
@@ -59,12 +75,22 @@ function opinion(film, prediction) {
 
 function likeIt(films) {
   const item = (film) =>
-    h("li", h("h3", titleOf(film)), film.shared.length ? h("p.genres", `Also ${listing(film.shared)}`) : genresOf(film));
-  return h("section", h("h2", "Films like it"), films.length ? h("ol.similar", films.map(item)) : h("p.note", "None yet."));
+    h(
+      "li",
+      h("h3", titleOf(film)),
+      film.shared.length ? h("p.genres", `Also ${listing(film.shared)}`) : genresOf(film),
+    );
+  return h(
+    "section",
+    h("h2", "Films like it"),
+    films.length ? h("ol.similar", films.map(item)) : h("p.note", "None yet."),
+  );
 }
 
 function audience({ listed, probabilities }) {
-  const shown = Object.entries(probabilities).filter(([genre], at) => at < PERCEIVED || listed.includes(genre));
+  const shown = Object.entries(probabilities).filter(
+    ([genre], at) => at < PERCEIVED || listed.includes(genre),
+  );
   const item = ([genre, share]) =>
     h(
       listed.includes(genre) ? "li.listed" : "li",

@@ -12,7 +12,12 @@ const PAGE = 50;
 
 export function recordView({ signal }) {
   const summary = h("p.lede");
-  const sieve = h("input", { type: "search", "aria-label": "Filter your films", placeholder: "Filter", oninput: draw });
+  const sieve = h("input", {
+    type: "search",
+    "aria-label": "Filter your films",
+    placeholder: "Filter",
+    oninput: draw,
+  });
   const list = h(".record");
   const more = button(".outline", "More films", () => {
     n += PAGE;
@@ -48,14 +53,18 @@ function row(entry) {
     "article",
     { "data-id": keyOf(entry), "aria-label": entry.title },
     h("h3", titleOf(entry)),
-    h("small", entry.movie_id ? stars : `${stars}, not in the catalogue`),
+    h("small", entry.movie_id ? stars : `${stars}, unmatched`),
     entry.movie_id && rater(entry),
-    button(".quiet", "Remove", () => remove(entry), { "data-key": "remove", "aria-label": `Remove ${entry.title}` }),
+    button(".quiet", "Remove", () => remove(entry), {
+      "data-key": "remove",
+      "aria-label": `Remove ${entry.title}`,
+    }),
   );
 }
 
 function nothing() {
   if (person.record.length) return empty("No such title", "None of your films has those words in its name.");
-  if (person.inData) return empty("A user of the loaded data", "Their ratings are part of it, and are not listed here.");
+  if (person.inData)
+    return empty("A user of the loaded data", "Their ratings are part of it, and are not listed here.");
   return empty("No films yet", "Search for one above, or drop an export anywhere on this page.");
 }

@@ -22,11 +22,22 @@ export function tasteView({ signal }) {
 function render(answer) {
   if (!answer) {
     const start = h("a.outline", { href: "#/" }, "Rate some films");
-    return empty("Nothing to go on yet", "After a few ratings, your favourites and leanings appear here.", start);
+    return empty(
+      "Nothing to go on yet",
+      "After a few ratings, your favourites and leanings appear here.",
+      start,
+    );
   }
   const of = (kind) => answer.rows.filter((row) => row.kind === kind);
   const columns = KINDS.filter(({ kind }) => of(kind).length).map(({ kind, heading, filter }) =>
-    h("section", h("h2.kicker", heading), h("ol", of(kind).map((row) => favourite(row, filter)))),
+    h(
+      "section",
+      h("h2.kicker", heading),
+      h(
+        "ol",
+        of(kind).map((row) => favourite(row, filter)),
+      ),
+    ),
   );
   return [
     h("p.lede", columns.length ? "Who and what turn up most in the films you liked." : "No favourites yet."),
@@ -51,7 +62,11 @@ function favourite({ name, likeability, films }, filter) {
 
 function trait({ place, left, right }) {
   const leaning = `You lean ${Math.abs(place) < 0.4 ? "a little" : "well"} towards ${listing(place < 0 ? left : right)}`;
-  const end = (titles) => h("p", titles.map((title) => h("cite", title)));
+  const end = (titles) =>
+    h(
+      "p",
+      titles.map((title) => h("cite", title)),
+    );
   const text = Math.abs(place) < 0.1 ? "You are near the middle" : leaning;
   return h(
     "li",

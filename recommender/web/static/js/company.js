@@ -1,0 +1,19 @@
+// What the page calls those who are watching, in headings and in the server's reasons.
+
+import { person } from "./person.js";
+
+const SUBJECT = /(?<=^because |, which |\d films ).+?(?= liked| watched)/;
+
+export const called = (name) =>
+  name === person.name ? "you" : /^\d+$/.test(name) ? `user\u00a0${name}` : name;
+
+/** The film with `who` on each reason. The server says "you" to one user, and names those of a group. */
+export function attributed(film, users) {
+  const paths = film.paths.map((reason) => {
+    const said = reason.text.match(SUBJECT)?.[0];
+    const name = users.length > 1 ? users.find((user) => user === said) : users[0];
+    if (!name) return { ...reason, who: "one of you" };
+    return { ...reason, who: called(name), text: reason.text.replace(SUBJECT, () => called(name)) };
+  });
+  return { ...film, paths };
+}
