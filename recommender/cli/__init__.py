@@ -1,5 +1,7 @@
 """The `reelgraph` command: parse, call the facade, render."""
 
+import gc
+
 from recommender.cli import ask, data, demo, evaluate, neo4j, people, serve
 from recommender.cli.app import app
 
@@ -7,4 +9,5 @@ __all__ = ["app", "ask", "data", "demo", "evaluate", "main", "neo4j", "people", 
 
 
 def main() -> None:
+    gc.freeze()  # what the imports made lives to the end, so the collector need not look through it
     app(prog_name="reelgraph")

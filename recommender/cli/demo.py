@@ -39,7 +39,7 @@ def demo(
             note(text)
         recommender.train()
         user = recommender.store.read().user_ids[0]
-        note(f"\nFor user {user} of {status.source}:")
+        note("")
         show(recommender.recommend(user, n=5), form or Format.table)
     place = f"--home {shlex.quote(str(own))}"
     note(f"\nTo ask more of this data:\n  reelgraph taste {shlex.quote(user)} {place}")

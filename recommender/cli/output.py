@@ -11,6 +11,8 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any
 
+from typer import secho, style
+
 from loader.formulas import guard
 from recommender.rows import Stream
 
@@ -64,8 +66,6 @@ def _csv(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
 
 
 def _table(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
-    from recommender.cli.table import print_table
-
     def cell(column: str, value: Any) -> Any:
         if isinstance(value, dict):
             value = tuple(f"{name} ★ {stars:.1f}" for name, stars in value.items())
@@ -73,4 +73,24 @@ def _table(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
             value = ("\n" if column == "reasons" else "; " if column in PROSE else ", ").join(value)
         return CONTROLS.sub(" ", value) if isinstance(value, str) else value
 
-    print_table(columns, [list(map(cell, columns, record)) for record in records])
+    rows = (
+        {column: cell(column, value) for column, value in zip(columns, record, strict=True)}
+        for record in records
+    )
+    if "reasons" in columns:
+        _films(rows)
+    else:
+        from recommender.cli.table import print_table  # Rich takes longer to import than an answer does
+
+        print_table(columns, list(rows))
+
+
+def _films(rows: Iterable[dict[str, Any]]) -> None:
+    """Reasons are sentences, so a film gets a heading with its reasons below it, not a column each."""
+    for row in rows:
+        if row["rank"] == 1 and row["user"]:
+            secho(f"For {row['user']}", underline=True)
+        title = f"{row['title']} ({row['year']})" if row["year"] else row["title"]
+        stars = row.get("stars_by_user") or f"★ {row['stars']:.1f} ({row['low']:.2g}–{row['high']:.2g})"
+        parts = style(title, bold=True), style(row["genres"], dim=True), style(stars, fg="yellow")
+        secho("\n    ".join([f"{row['rank']:>2}. {'  '.join(parts)}", *row["reasons"].splitlines()]))

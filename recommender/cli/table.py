@@ -11,12 +11,9 @@ from rich.table import Table
 from rich.text import Text
 
 
-def print_table(columns: Sequence[str], records: list[list[Any]]) -> None:
+def print_table(columns: Sequence[str], rows: list[dict[str, Any]]) -> None:
     console = Console(highlight=False)
-    rows = [dict(zip(columns, record, strict=True)) for record in records]
-    if "reasons" in columns:
-        _print_films(console, rows)
-    elif "place" in columns:
+    if "place" in columns:
         if favourites := [row for row in rows if row["place"] is None]:
             _print_columns(console, columns, favourites)
         _print_lines(console, [row for row in rows if row["place"] is not None])
@@ -35,25 +32,6 @@ def _print_columns(console: Console, columns: Sequence[str], rows: list[dict[str
     for row in rows:
         table.add_row(*(Text(_text(name, row[name])) for name in shown))
     console.print(table)
-
-
-def _print_films(console: Console, rows: list[dict[str, Any]]) -> None:
-    """Reasons are sentences, so a film gets a heading and its reasons below it, not a column each."""
-    several = len({row.get("user") for row in rows}) > 1
-    for row in rows:
-        rank = row["rank"]
-        if several and rank == 1:
-            console.print(Text(f"For {row['user']}", "bold underline"))
-        title = f"{row['title']} ({row['year']})" if row["year"] else row["title"]
-        line = Text.assemble(f"{rank:>2}. ", (title, "bold"), ("  " + row["genres"], "dim"))
-        if "stars_by_user" in row:
-            line.append(f"  {row['stars_by_user']}", "yellow")
-        else:
-            line.append(f"  ★ {row['stars']:.1f}", "yellow")
-            line.append(f" ({row['low']:.2g}–{row['high']:.2g})", "dim")
-        for reason in row["reasons"].splitlines():
-            line.append(f"\n    {reason}")
-        console.print(line, soft_wrap=True)
 
 
 def _print_lines(console: Console, rows: list[dict[str, Any]]) -> None:

@@ -18,7 +18,7 @@ from recommender.models.graph import GENRE, Graph
 from recommender.models.makers import Following, Makers
 from recommender.models.neighbors import MOST, Neighbors
 from recommender.models.popular import Popular
-from recommender.models.ranking import NEVER, hide_seen, top
+from recommender.models.ranking import NEVER, batch_size, hide_seen, top
 from recommender.models.ratings import SEEN, Ratings
 from recommender.models.traits.model import People, Traits
 
@@ -69,9 +69,12 @@ class Blend:
     def fit(
         cls, ratings: Ratings, graph: Graph, traits: Traits, popular: Popular, seed: int, most: int = MOST
     ) -> Blend:
+        from recommender.models.products import cores_to_ourselves
+
         rng = np.random.default_rng(seed)
         interest = interest_of(ratings, traits.like_from)
-        embedding = Embedding.fit(interest, graph, rng)
+        with cores_to_ourselves():
+            embedding = Embedding.fit(interest, graph, rng)
         genres = graph.genre_matrix()
         genres *= np.sqrt(np.log1p(len(genres)) - np.log(genres.sum(axis=0)))
         blend = cls(
@@ -140,6 +143,15 @@ class Blend:
         scores: Array = self.weigh(Ratings(fans, stars, len(self.reach)), None).scores * self.obscurity(0.3)
         scores[scores <= 0] = scores[np.arange(len(movies)), movies] = NEVER
         return scores
+
+    def most_similar(self, n: int) -> tuple[Array, ...]:
+        """Each movie's top `n`, as parallel arrays of the movie, the other movie and the score."""
+        parts, count = [], len(self.reach)
+        for movies in np.array_split(np.arange(count), -(-count // batch_size(count))):
+            scores = self.similarity(movies)
+            best = top(scores, n)
+            parts.append((movies[best.rows], best.values, scores[best.rows, best.values]))
+        return tuple(map(np.concatenate, zip(*parts, strict=True)))
 
     def obscurity(self, exponent: float) -> Array:
         """A multiplier that is 1 for the best-known movie, and more for the others."""

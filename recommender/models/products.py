@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache, reduce
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numba
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from loader.packed import Array
 
 if TYPE_CHECKING:
     from recommender.models.ratings import Sparse
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -28,12 +32,23 @@ def kernel(function: F) -> F:
     return cast(F, compiled(function))
 
 
-def by_rows(work: Callable[..., None], starts: Array, *arguments: Any) -> None:
+def by_rows(work: Callable[..., T], starts: Array, *arguments: Any, parts: int = 4 * CORES) -> list[T]:
     """Call `work(first, last, starts, *arguments)` on runs of rows that hold about equally many values."""
-    parts = 4 * CORES if starts[-1] > 50_000 else 1
+    if starts[-1] < 20_000:
+        return [work(0, len(starts) - 1, starts, *arguments)]
     cuts = np.searchsorted(starts, np.linspace(0, starts[-1], parts, endpoint=False)).tolist()
     with ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(lambda a, b: work(a, b, starts, *arguments), cuts, [*cuts[1:], len(starts) - 1]))
+        return list(pool.map(lambda a, b: work(a, b, starts, *arguments), cuts, [*cuts[1:], len(starts) - 1]))
+
+
+@contextmanager
+def cores_to_ourselves() -> Iterator[None]:
+    """BLAS's idle threads spin between its calls, on the very cores that the kernels need."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+_libraries = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True)
@@ -63,6 +78,17 @@ class Operator:
         by_row = rows.indptr, rows.indices.view(f"u{rows.indices.itemsize}"), rows.data
         by_rows(_gram, columns.indptr, columns.indices, columns.data, by_row, gram)
         return gram
+
+    def gram_times(self, dense: Array) -> Array:
+        """selfᵀ (self dense) in one pass, with no product as tall as the rows to fall out of the cache."""
+        dense, rows = np.ascontiguousarray(dense, np.float32), self.rows
+
+        def part(first: int, last: int, starts: Array) -> Array:
+            product = np.zeros_like(dense)
+            _gram_times(first, last, starts, rows.indices, rows.data, dense, product)
+            return product
+
+        return reduce(np.add, by_rows(part, rows.indptr, parts=min(CORES, 8)))
 
     def __matmul__(self, dense: Array) -> Array:
         return multiply(self.rows.indptr, self.rows.indices, self.rows.data, dense)
@@ -111,20 +137,33 @@ def _multiply(
     first: int, last: int, starts: Array, columns: Array, values: Array, dense: Array, product: Array
 ) -> None:
     for row in range(first, last):
-        out = product[row]
-        at, end = starts[row], starts[row + 1]
-        while at + 4 <= end:  # four at a time, to write `out` a quarter as often
-            a, b, c, d = (
-                dense[columns[at]],
-                dense[columns[at + 1]],
-                dense[columns[at + 2]],
-                dense[columns[at + 3]],
-            )
-            p, q, r, s = values[at], values[at + 1], values[at + 2], values[at + 3]
-            for k in range(len(out)):
-                out[k] += p * a[k] + q * b[k] + r * c[k] + s * d[k]
-            at += 4
-        for rest in range(at, end):
-            a, p = dense[columns[rest]], values[rest]
-            for k in range(len(out)):
-                out[k] += p * a[k]
+        _add_rows(product[row], starts[row], starts[row + 1], columns, values, dense)
+
+
+@kernel
+def _gram_times(
+    first: int, last: int, starts: Array, columns: Array, values: Array, dense: Array, product: Array
+) -> None:
+    inner = np.empty(dense.shape[1], np.float32)
+    for row in range(first, last):
+        inner[:] = 0
+        _add_rows(inner, starts[row], starts[row + 1], columns, values, dense)
+        for at in range(starts[row], starts[row + 1]):
+            out, value = product[columns[at]], values[at]
+            for k in range(len(inner)):
+                out[k] += value * inner[k]
+
+
+@kernel
+def _add_rows(out: Array, at: int, end: int, columns: Array, values: Array, dense: Array) -> None:
+    while at + 4 <= end:  # four at a time, to write `out` a quarter as often
+        a, b = dense[columns[at]], dense[columns[at + 1]]
+        c, d = dense[columns[at + 2]], dense[columns[at + 3]]
+        p, q, r, s = values[at], values[at + 1], values[at + 2], values[at + 3]
+        for k in range(len(out)):
+            out[k] += p * a[k] + q * b[k] + r * c[k] + s * d[k]
+        at += 4
+    for rest in range(at, end):
+        a, p = dense[columns[rest]], values[rest]
+        for k in range(len(out)):
+            out[k] += p * a[k]

@@ -8,11 +8,13 @@ import numpy as np
 from scipy.special import expit, logit
 
 from loader.packed import Array
-from recommender.models.products import Operator
+from recommender.models.products import Operator, cores_to_ourselves
 from recommender.models.ratings import Ratings
 from recommender.models.solvers import conjugate_gradient
 
 PENALTY = 1.0
+ENOUGH = 1000  # raters of one movie; more would cost time and say nothing new of its genre
+GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly
 RECEPTION = 0.2  # the weight of being rated as often and as well, beside being rated by the same people
 HELD_BACK = 0.2  # the share of the taught movies that the probabilities are calibrated on
 GUESS = np.array([-4.0, 8, 0, 0, 0, 0, 0])  # the calibration with no evidence: a score of a half is even odds
@@ -27,15 +29,19 @@ class Ridge:
     @classmethod
     def of(cls, ratings: Ratings) -> Ridge:
         counts = np.maximum(ratings.counts(), 1)
-        lengths = np.sqrt(counts, dtype=np.float32)
         user_means = np.bincount(ratings.users, ratings.stars) / np.maximum(np.bincount(ratings.users), 1)
         esteem = ratings.counts(ratings.stars - user_means[ratings.users]) / (counts + 1)
         reception = np.einsum("ma,mb->mab", _bumps(np.log(counts)), _bumps(2 * esteem)).reshape(
             len(counts), -1
         )
-        audiences = Operator.of(ratings.matrix(1 / lengths[ratings.movies.values]))
+        # The same users are sampled for every movie, so that two samples overlap as their audiences do.
+        places = np.arange(len(ratings)) * GOLDEN % 1
+        sample = ratings.where(places[ratings.users] < (ENOUGH / counts)[ratings.movies.values])
+        lengths = np.sqrt(np.maximum(sample.counts(), 1), dtype=np.float32)
+        audiences = Operator.of(sample.matrix(1 / lengths[sample.movies.values]))
         return cls(audiences, (RECEPTION**0.5 * reception).astype(np.float32), counts)
 
+    @cores_to_ourselves()
     def probabilities(self, labels: Array, taught: Array, rng: np.random.Generator) -> Array:
         """Lessons × movies × genres. A lesson is a row of `taught`, which marks the movies to learn from."""
         held_back = taught & (rng.random(taught.shape) < HELD_BACK)
@@ -60,7 +66,7 @@ class Ridge:
         return scores.transpose(1, 0, 2)
 
     def _kernel(self, columns: Array) -> Array:
-        product: Array = self.audiences.T @ (self.audiences @ columns)
+        product: Array = self.audiences.gram_times(columns)
         product += self.reception @ (self.reception.T @ columns)
         return product
 

@@ -9,7 +9,7 @@ import numpy as np
 from loader.errors import ReelgraphError
 from loader.packed import Array
 from recommender.models.graph import Graph
-from recommender.models.products import Operator, by_rows
+from recommender.models.products import Operator, by_rows, cores_to_ourselves
 from recommender.models.ratings import Ratings
 from recommender.models.solvers import leading_components
 from recommender.models.traits.model import Lines, PersonPrior, Traits, own_noise
@@ -48,6 +48,7 @@ class _Side:
         return misfit.T
 
 
+@cores_to_ourselves()
 def fit_traits(
     ratings: Ratings,
     graph: Graph | None,

@@ -12,7 +12,6 @@ from neo4j import Record
 from loader.dataset import ACTORS, DIRECTORS, GENRES, MOVIES, Dataset
 from recommender.models.genres import perceived
 from recommender.models.graph import KINDS
-from recommender.models.ranking import batch_size, top
 from recommender.store.neo4j.connection import Connection
 from recommender.store.neo4j.job import BATCH, Ends, Job, listed
 from recommender.store.protocol import Weights
@@ -78,12 +77,8 @@ def write_weights(job: Job, weights: Weights, loaded_users: set[str]) -> None:
     ends = Ends(ids, audience.entities[genres]), Ends(movie_ids, movies)
     job.write_edges("train/perceived_as", *ends, audience.ridge[movies, genres])
 
-    size = batch_size(len(movie_ids))
-    for first in range(0, len(movie_ids), size):
-        scores = training.blend.similarity(np.arange(first, min(first + size, len(movie_ids))))
-        best = top(scores, SIMILAR)
-        ends = Ends(movie_ids, first + best.rows), Ends(movie_ids, best.values)
-        job.write_edges("train/similar", *ends, scores[best.rows, best.values])
+    movies, others, scores = training.blend.most_similar(SIMILAR)
+    job.write_edges("train/similar", Ends(movie_ids, movies), Ends(movie_ids, others), scores)
 
 
 def read_dataset(connection: Connection, name: str) -> Dataset:
