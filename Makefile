@@ -5,7 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: demo demo-neo4j test lint constraints
+.PHONY: demo demo-neo4j test test-long lint bench constraints
 
 demo: $(INSTALLED)
 	$(BIN)/reelgraph demo
@@ -15,6 +15,17 @@ demo-neo4j: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+# A hundred kills on each store: 25 each in load, train, import and rate.
+test-long: $(INSTALLED)
+	REELGRAPH_KILLS=25 $(BIN)/pytest tests/faults
+
+# Needs REELGRAPH_DATA, Java and Maven, and about an hour. RecTools asks for an older pandas than it needs.
+bench: $(INSTALLED)
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[bench]"
+	$(BIN)/pip install --quiet --no-deps rectools==0.19.0
+	for name in peers reading genres traits graph serving commands ranking; do \
+		$(BIN)/python -m benchmarks.$$name || exit; done
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

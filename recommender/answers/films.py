@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from recommender.answers.variety import varied
 from recommender.catalog import Catalog
 from recommender.models.graph import GENRE
 from recommender.models.ranking import NEVER, top
@@ -73,7 +74,7 @@ def divisive_films(trained: Trained, seen: Iterable[int], n: int) -> list[Found]
     loadings = traits.factors[known, :-1] * np.sqrt(traits.prior.variances + traits.prior.explained)[:-1]
     loadings -= loadings.mean(axis=0) if len(known) else 0
     doubt, picks = np.eye(loadings.shape[1]), list[int]()
-    for _ in range(min(n, len(known))):
+    for _ in range(min(2 * n, len(known))):
         spread = np.vecdot(loadings @ doubt, loadings)
         merit = spread * fame[known] ** 0.5
         merit[picks] = -1
@@ -81,7 +82,7 @@ def divisive_films(trained: Trained, seen: Iterable[int], n: int) -> list[Found]
         # As if it were rated, so that the next pick asks about what this one leaves open.
         learned = doubt @ loadings[picks[-1]]
         doubt -= np.outer(learned, learned) / (spread[picks[-1]] + traits.noise)
-    return [found(catalog, movie) for movie in known[picks].tolist()]
+    return [found(catalog, movie) for movie in varied(trained, known[picks], n, variety=1).tolist()]
 
 
 def overview_of(catalog: Catalog, people: list[str]) -> Overview:

@@ -29,6 +29,7 @@ class Reason:
     name: str | None = None  # the entity's
     films: tuple[str, ...] = ()  # movie ids,
     titles: tuple[str, ...] = ()  # and their titles
+    who: str | None = None  # whose films they are: "you", or a member of a group
 
 
 Reasons = list[list[Reason]]  # of each of some movies
@@ -161,7 +162,12 @@ class Reasoner:
     def _naming(self, kind: str, wording: str, movies: list[int], name: str | None = None) -> Reason:
         ids, titles = zip(*dict.fromkeys(self._catalog.film(movie)[:2] for movie in movies), strict=True)
         return Reason(
-            wording.format(who=self._who, films=listing(titles), name=name), kind, name, ids, titles
+            wording.format(who=self._who, films=listing(titles), name=name),
+            kind,
+            name,
+            ids,
+            titles,
+            self._who,
         )
 
     def _fame(self, movie: int) -> Reason:
