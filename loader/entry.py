@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-NO_FILM = "none"  # as `chosen`: the person says that the catalogue does not have this film
-
 
 @dataclass(frozen=True)
 class Entry:
@@ -16,11 +14,12 @@ class Entry:
     original_title: str | None = None
     rating: float | None = None  # stars; None for a film that was seen but not rated
     timestamp: int | None = None  # seconds since 1970
-    chosen: str | None = None  # the film that the person says this is, as "Title (Year)", or NO_FILM
+    chosen: str | None = None  # the person's word on the film: "Heat (1995) tt0113277", or "not: " and that
     # In the data that is loaded now; each load works these out again.
     movie_id: str | None = None
     likely_id: str | None = None  # a probable film, where there is no match
 
     @property
     def label(self) -> str:
-        return f"{self.title} ({self.year})" if self.year else self.title
+        name = self.title or (f"tt{self.imdb_id}" if self.imdb_id else f"TMDB {self.tmdb_id}")
+        return f"{name} ({self.year})" if self.year else name

@@ -133,7 +133,7 @@ class TitleIndex:
         ranked = (
             movies[np.argsort(-self.popularity[movies], kind="stable")] for movies in self._grades(text)
         )
-        return list(islice(_once(map(int, chain.from_iterable(ranked))), max(n, 0)))
+        return list(islice(_once(map(int, chain.from_iterable(ranked))), min(max(n, 0), len(self.ids))))
 
     def _grades(self, text: str) -> Iterator[Array]:
         title, year = self._title_and_year(text)

@@ -22,7 +22,7 @@ from recommender.answers.genres import GenreView, genre_views
 from recommender.answers.lists import Recommendation
 from recommender.answers.stars import Prediction, predictions
 from recommender.answers.taste import Taste, favourite_rows, favourites_of, trait_rows
-from recommender.answers.wishes import Names, Wishes, WishKeywords, each
+from recommender.answers.wishes import Names, Wishes, WishKeywords, each, text_of
 from recommender.home import Home, default_home
 from recommender.models.ratings import LIKE_FROM
 from recommender.people import verbs
@@ -113,13 +113,13 @@ class Recommender:
         return Rows(Status, [status], notes)
 
     def recommend(
-        self, *users: User, like: Names = (), dislike: Names = (), **wishes: Unpack[WishKeywords]
+        self, *users: Names, like: Names = (), dislike: Names = (), **wishes: Unpack[WishKeywords]
     ) -> Rows[Recommendation]:
         """Films for a user, for a group, or for whoever likes and dislikes these, each with its reasons.
 
         With users, `like` is tonight's mood. `Wishes` has the other keywords.
         """
-        names = list(dict.fromkeys(map(str, users)))
+        names = list(dict.fromkeys(name for user in users for name in each(user)))
         return recommending.recommend(self._home, names, each(like), each(dislike), Wishes(**wishes))
 
     def recommend_all(self, **wishes: Unpack[WishKeywords]) -> Stream[Recommendation]:
@@ -133,7 +133,7 @@ class Recommender:
         trained = self._home.trained()
         index = trained.catalog.index
         if pairs is None and user is not None and movie is not None:
-            asked = [(str(user), index.resolve(movie))]
+            asked = [(text_of(user), index.resolve(text_of(movie)))]
         elif pairs is not None and user is None and movie is None:
             from loader.lists import read_pairs
 
@@ -145,19 +145,21 @@ class Recommender:
     def similar(self, movie: str, *, n: int = 10) -> Rows[Similar]:
         """The films most like this one."""
         trained = self._home.trained()
-        return Rows(Similar, similar_films(trained, trained.catalog.index.resolve(movie), Wishes(n).n))
+        return Rows(
+            Similar, similar_films(trained, trained.catalog.index.resolve(text_of(movie)), Wishes(n).n)
+        )
 
     def search(self, text: str, *, n: int = 10) -> Rows[Found]:
         """The films whose titles fit some words: the best fit first, then the most rated."""
         _, catalog = self._home.catalog()
-        movies = catalog.index.search(text, n)
+        movies = catalog.index.search(text_of(text), n)
         notes = [] if movies else [f"No title is like {text!r}."]
         return Rows(Found, (found(catalog, movie) for movie in movies), notes)
 
     def starters(self, user: User | None = None, *, n: int = 12) -> Rows[Found]:
         """Well-known films that divide people, for a newcomer to rate. A user's own are left out."""
         trained = self._home.trained()
-        history = None if user is None else self.store.history(str(user))
+        history = None if user is None else self.store.history(text_of(user))
         return Rows(Found, divisive_films(trained, trained.catalog.locate(history or {}), n))
 
     def overview(self) -> Rows[Overview]:
@@ -167,8 +169,8 @@ class Recommender:
     def taste(self, user: User, *, n: int = 5) -> Rows[Taste]:
         """A user's `n` favourite directors, actors and genres, and their place on each leading trait."""
         trained, traversal = self._home.trained(), self.store.traversal
-        history = self._home.ratings(trained, str(user))
-        favourites = traversal.likeability(str(user)) if traversal else favourites_of(trained, history)
+        history = self._home.ratings(trained, text_of(user))
+        favourites = traversal.likeability(text_of(user)) if traversal else favourites_of(trained, history)
         return Rows(Taste, favourite_rows(trained, history, favourites, n) + trait_rows(trained, history))
 
     def genres(
@@ -182,7 +184,7 @@ class Recommender:
     ) -> Rows[GenreView]:
         """Listed genres beside the audience's: for a movie, those that list none, surprises, or all."""
         trained = self._home.trained()
-        at = None if movie is None else trained.catalog.index.resolve(movie)
+        at = None if movie is None else trained.catalog.index.resolve(text_of(movie))
         views = list(genre_views(trained, model, at, unlabeled=unlabeled, surprising=surprising, n=n))
         none = "Every movie lists a genre." if unlabeled else "No well-rated film is a surprise."
         return Rows(GenreView, views, [] if views else [none])
@@ -191,31 +193,31 @@ class Recommender:
         """Add a Letterboxd, IMDb, MovieLens or Trakt export, or a typed table, to a person's films."""
         from loader import personal
 
-        return verbs.import_entries(self._home, user, personal.read(source, scale=scale))
+        return verbs.import_entries(self._home, text_of(user), personal.read(source, scale=scale))
 
     def rate(self, user: str, movie: str, stars: float) -> Rows[Rated]:
         """Rate a film from 0.5 to 5 stars. A new name makes a new person."""
-        return verbs.rate(self._home, user, movie, stars)
+        return verbs.rate(self._home, text_of(user), text_of(movie), stars)
 
     def seen(self, user: str, movie: str) -> Rows[Rated]:
         """Keep a film out of a person's lists without rating it."""
-        return verbs.rate(self._home, user, movie, None)
+        return verbs.rate(self._home, text_of(user), text_of(movie), None)
 
     def unrate(self, user: str, movie: str) -> Rows[Rated]:
         """Remove a film from a person's record."""
-        return verbs.unrate(self._home, user, movie)
+        return verbs.unrate(self._home, text_of(user), text_of(movie))
 
     def match(self, user: str, row: str, movie: str) -> Rows[Rated]:
         """Say which movie an imported row means, or "none"."""
-        return verbs.match(self._home, user, row, movie)
+        return verbs.match(self._home, text_of(user), text_of(row), text_of(movie))
 
     def export(self, user: str) -> Rows[Rated]:
         """A person's whole record, matched or not, oldest first."""
-        return verbs.export(self._home, user)
+        return verbs.export(self._home, text_of(user))
 
     def forget(self, user: str) -> Rows[Forgotten]:
         """Delete a person and all their entries."""
-        entries = self.store.forget(user)
+        entries = self.store.forget(text_of(user))
         if entries is None:
             raise verbs.no_person(user)
         return Rows(Forgotten, [Forgotten(user, entries)])

@@ -41,7 +41,7 @@ def recommend(
 
     judgement = judged([home.history(trained, user) | tonight for user in users] or [tonight])
     if users and liked:
-        judgement = leaning(judgement, judged([tonight]))
+        judgement = leaning(judgement, judged([tonight]), {index.ids[movie] for movie in tonight})
     if wishes.model != "popular" and judgement.blank.any():
         whose = f" for {listing([*compress(users, judgement.blank)])}" if users else ""
         notes.append(f"There are no liked films to go on{whose}, so the most popular films stand in.")

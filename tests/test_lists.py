@@ -4,6 +4,7 @@ import csv
 import io
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from recommender import NotFoundError, Recommender, UsageError
@@ -165,3 +166,23 @@ def test_similar_and_its_edges(on_neo4j, neo4j_server):
     assert [edge["t"] for edge in edges] == titles(rows)
     assert [edge["w"] for edge in edges] == pytest.approx([row.score for row in rows], rel=1e-4)
     assert len(on_neo4j.recommend("1", "2", model="rule", like="Alien")) == 10
+
+
+def test_python_takes_numbers_lists_and_series(sample):
+    assert sample.recommend([1, 2], like=None) == sample.recommend("1", "2")
+    rows = sample.recommend(among=pd.Series(["Alien", "Heat"]), years=[1990, 1999], n=10**30)
+    assert titles(rows) == ["Heat"]
+    with pytest.raises(NotFoundError):
+        sample.recommend("\udce9")
+
+
+def test_tonights_mood_is_no_one_members_like(sample):
+    histories = {user: sample.store.history(user) for user in ("1", "2")}
+    paths = [path for row in sample.recommend("1", "2", like="Heat") for path in row.paths if path.films]
+    assert {path.who for path in paths} > {"you"}
+    for path in paths:
+        assert (
+            path.titles == ("Heat",)
+            if path.who == "you"
+            else all(histories[path.who][film] >= 4 for film in path.films)
+        )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -234,3 +235,87 @@ def test_each_services_export_against_real_catalogues(data_dir):
             assert recommender.store.history(name) == {str(movie): value for movie, value in stars.items()}
         recommender.load(data_dir / "ml-100k", replace=True)
         assert recommender.store.history("movielens-ratings.csv") == {"1": 4.5, "98": 3}
+
+
+@pytest.fixture
+def typed(sample, tmp_path):
+    """The sample, and a way for Ann to import some typed rows into it."""
+    with Recommender(shutil.copytree(sample.home, tmp_path / "home")) as recommender:
+
+        def add(*rows, header="Title,Year,Rating"):
+            (tmp_path / "typed.csv").write_text("\n".join([header, *rows]))
+            return recommender.import_ratings(tmp_path / "typed.csv", "ann")
+
+        yield recommender, add
+
+
+def stars(recommender):
+    return sorted(
+        (row.title, row.year, row.rating, row.movie_id is not None) for row in recommender.export("ann")
+    )
+
+
+def test_a_doubtful_row_never_overwrites_a_sure_one(typed):
+    recommender, add = typed
+    for _ in range(2):
+        add("Heat,1995,5", "Heat,1996,1")
+        assert stars(recommender) == [("Heat", 1995, 5, True), ("Heat", 1996, 1, False)]
+
+
+def test_namesakes_of_one_year_stay_two_films(typed):
+    recommender, add = typed
+    rows = ["2024-01-01,Swan Song,2021,https://boxd.it/a,2", "2024-01-02,Swan Song,2021,https://boxd.it/b,5"]
+    for order in (rows, rows[::-1]):
+        add(*order, header="Date,Name,Year,Letterboxd URI,Rating")
+        assert [row.rating for row in recommender.export("ann")] == [2, 5]
+
+
+def test_rating_a_film_leaves_a_corrected_row_of_that_name_alone(typed):
+    recommender, add = typed
+    add("Alien,1979,2", "Heat,1995,3")
+    recommender.match("ann", "Alien", "Aliens")
+    recommender.match("ann", "Heat", "none")
+    alien, heat = (recommender.rate("ann", film, 5)[0].movie_id for film in ("Alien", "Heat"))
+    aliens = recommender.search("Aliens")[0].movie_id
+    assert recommender.store.history("ann") == {alien: 5, heat: 5, aliens: 2}
+
+
+def test_an_undated_table_does_not_undo_a_rating_but_can_be_edited(typed):
+    recommender, add = typed
+    add("Alien,1979,2", "Heat,1995,2")
+    assert recommender.rate("ann", "Alien", 5).notes == ["Alien (1979) had 2 stars before."]
+    add("Alien,1979,2", "Heat,1995,3")
+    assert stars(recommender) == [("Alien", 1979, 5, True), ("Heat", 1995, 3, True)]
+
+
+def test_unrate_removes_every_entry_for_the_film(typed):
+    recommender, add = typed
+    add("Alien,1979,2", "Foo Bar,1999,5")
+    recommender.match("ann", "Foo Bar", "Alien")
+    assert len(recommender.unrate("ann", "Alien")) == 2
+    assert recommender.store.history("ann") == {}
+
+
+def test_a_refused_match_keeps_its_ids_and_finds_its_film_in_other_data(typed):
+    recommender, add = typed
+    assert "tt9999991" in add("tt9999991,4", header="IMDb id,Rating").notes[1]
+    add("Heat,1995,tt9999992,3", header="Title,Year,IMDb id,Rating")
+    recommender.match("ann", "tt9999992", "none")
+    movies, ratings = renumbered()
+    recommender.load(
+        ratings, movies.assign(title=["A", "B", "C"], imdb_id=["tt9999991", "tt9999992", None]), replace=True
+    )
+    assert recommender.store.history("ann") == {"1": 4, "2": 3}
+
+
+def test_a_number_that_stood_in_for_a_title_is_never_taken_for_one():
+    ratings = pd.DataFrame({"user": ["x", "x"], "movie_id": ["300", "7"], "rating": [4, 3]})
+    with Recommender() as recommender:
+        recommender.load(ratings)
+        recommender.rate("ann", "id:300", 5)
+        recommender.load(
+            ratings, pd.DataFrame({"movie_id": ["300", "7"], "title": ["Quiz Show", "300"]}), replace=True
+        )
+        assert recommender.store.history("ann") == {}
+        recommender.load(ratings, replace=True)
+        assert recommender.store.history("ann") == {"300": 5}

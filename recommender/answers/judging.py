@@ -54,7 +54,7 @@ def judge(
     return Judgement(scores, people, blank, explain)
 
 
-def leaning(own: Judgement, mood: Judgement) -> Judgement:
+def leaning(own: Judgement, mood: Judgement, mood_ids: set[str]) -> Judgement:
     """People's own tastes, leaned toward one mood. A geometric mean, so a film has to suit both."""
 
     def relative(scores: Array) -> Array:
@@ -63,12 +63,12 @@ def leaning(own: Judgement, mood: Judgement) -> Judgement:
         return share
 
     def explain(user: int, movies: Array, who: str) -> Reasons:
-        # A history now holds tonight's films too, which no one member of a group has liked.
-        tonight, always = mood.explain(0, movies, "you"), own.explain(user, movies, "you")
+        tonight, always = mood.explain(0, movies, "you"), own.explain(user, movies, who)
         reasons = []
-        for first, rest in zip(tonight, always, strict=True):
-            named = {film for reason in first for film in reason.films}
-            reasons.append(first + [r for r in rest if r.films and named.isdisjoint(r.films)][:1] or rest)
+        for at, (first, rest) in enumerate(zip(tonight, always, strict=True)):
+            # The histories hold tonight's films too, but those are no one member's own.
+            theirs = [reason for reason in rest if reason.films and mood_ids.isdisjoint(reason.films)]
+            reasons.append(first + theirs[:1] or own.explain(user, movies[at : at + 1], "you")[0])
         return reasons
 
     scores = relative(own.scores) ** (1 - MOOD) * relative(mood.scores) ** MOOD

@@ -87,7 +87,10 @@ class Lister:
         ]
         for row, movie in enumerate(movies.tolist()):
             figures = [joint[0, movie].item(), *forecasts[stars[:, movie].argmin(), :, movie].tolist()]
-            why = list(dict.fromkeys(reason for reasons in by_member for reason in reasons[row][:1]))
+            best: dict[str | None, Reason] = {}  # for each member, and for tonight's mood
+            for reason in (reason for reasons in by_member for reason in reasons[row]):
+                best.setdefault(reason.who, reason)
+            why = list(best.values())
             each = dict(zip(users, stars[:, movie].tolist(), strict=True))
             film = self.trained.catalog.film(movie)
             yield GroupRecommendation(", ".join(users), row + 1, *film, *figures, *_columns(why), each)  # type: ignore[call-arg]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
 
@@ -17,15 +17,22 @@ from recommender.catalog import Catalog
 if TYPE_CHECKING:
     import pandas as pd
 
-Names = str | Sequence[str]
+Names = str | int | Iterable[str | int] | None
 
 MODELS = ("blend", "rule", "traits", "popular")
 _YEARS = re.compile(r"(?P<decade>\d{3}0)'?s|(?P<year>\d{4})|(?P<first>\d{4})? ?[-–—] ?(?P<last>\d{4})?")
 
 
-def each(names: Names) -> Sequence[str]:
-    """One name is as good as a list of one."""
-    return [names] if isinstance(names, str) else names
+def each(names: Names) -> list[str]:
+    """One name is as good as a list of one, and a number as its digits."""
+    if names is None or isinstance(names, str) or not isinstance(names, Iterable):
+        return [] if names is None else [text_of(names)]
+    return list(map(text_of, names))
+
+
+def text_of(name: object) -> str:
+    """A terminal in another encoding can pass bytes that are not text; those match nothing."""
+    return str(name).encode(errors="replace").decode()
 
 
 class WishKeywords(TypedDict, total=False):
@@ -75,12 +82,13 @@ class Wishes:
         if self.years:
             first, last = span_of(self.years)
             wanted.append(np.flatnonzero((catalog.index.years >= first) & (catalog.index.years <= last)))
-        if isinstance(self.among, list | tuple | set):
-            wanted.append(np.array([catalog.index.resolve(movie) for movie in self.among], int))
-        elif self.among is not None:
+        among: Any = self.among
+        if isinstance(among, str | Path) or hasattr(among, "columns"):  # a frame, told without pandas
             from loader.lists import read_watchlist
 
-            wanted.append(read_watchlist(self.among, catalog.index, notes))  # type: ignore[arg-type]
+            wanted.append(read_watchlist(among, catalog.index, notes))
+        elif among is not None:
+            wanted.append(np.array([catalog.index.resolve(movie) for movie in each(among)], int))
         excluded = np.zeros(len(catalog), bool)
         for movies in wanted:
             excluded |= np.bincount(catalog.original[movies], minlength=len(catalog)) == 0
@@ -94,7 +102,7 @@ def span_of(years: str | int | tuple[int, int]) -> tuple[int, int]:
     >>> span_of("1990-1999"), span_of("1990s"), span_of(1995), span_of("2000-")
     ((1990, 1999), (1990, 1999), (1995, 1995), (2000, 9999))
     """
-    text = "-".join(map(str, years)) if isinstance(years, tuple) else str(years).strip()
+    text = "-".join(map(str, years)) if isinstance(years, tuple | list) else str(years).strip()
     if found := _YEARS.fullmatch(text):
         first = int(found["decade"] or found["year"] or found["first"] or 1)
         last = first + 9 if found["decade"] else int(found["year"] or found["last"] or 9999)

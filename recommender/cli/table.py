@@ -10,6 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+STARS = ("rating", "stars", "low", "high")
+
 
 def print_table(columns: Sequence[str], rows: list[dict[str, Any]]) -> None:
     console = Console(highlight=False)
@@ -56,5 +58,5 @@ def _text(column: str, value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:.4f}" if abs(value) < 1.5 else f"{value:.2f}"
+        return f"{value:.4f}" if abs(value) < 1.5 and column not in STARS else f"{value:.2f}"
     return f"{value:,}" if isinstance(value, int) and column != "year" else str(value)

@@ -135,6 +135,7 @@ def _accuracy(
     rows = []
     for name, parts in by_user.items():
         gains, *others = np.hstack(parts)
+        figures = mean_and_error(gains)
         means = [float(np.mean(values)) for values in (*others, coverages[name])]
-        rows.append(RankingAccuracy(name, *mean_and_error(gains), means[0], means[1], means[2], len(gains)))
+        rows.append(RankingAccuracy(name, *figures, means[0], means[1], means[2], len(gains)))
     return Rows(RankingAccuracy, rows)

@@ -35,7 +35,8 @@ def top(scores: Array, n: int) -> Ragged:
     [2, 0]
     """
     width = scores.shape[1]
-    cut = max(width - n, 0)
+    n = min(n, width)
+    cut = width - n
     nth = np.partition(scores, cut, axis=1)[:, cut : cut + 1]
     floor = np.maximum(nth - np.abs(nth) * 10.0 ** (1 - DIGITS), np.finfo(scores.dtype).min)
     rows, movies = np.divmod(np.flatnonzero(scores >= floor), width)

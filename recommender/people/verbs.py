@@ -6,73 +6,84 @@ import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from loader.entry import NO_FILM, Entry
+from loader.entry import Entry
 from loader.errors import NotFoundError, UsageError
 from recommender.catalog import Catalog
 from recommender.home import Home
-from recommender.people.record import called, entry_for, matched, merged
+from recommender.people.record import called, choice_of, entry_for, matched, merged
 from recommender.people.report import Import, Rated, import_report
 from recommender.rows import Rows
+from recommender.store.protocol import standing
 
 if TYPE_CHECKING:
     from loader.personal import Imported
 
 LONGEST_NAME = 100
+NO_FILM = "none"  # as the movie of `match`: the row is not the film that it was taken for
 
 
 def import_entries(home: Home, user: str, file: Imported) -> Rows[Import]:
     load_id, catalog = home.catalog()
-    matches = [matched(entry, catalog) for entry in file.entries]
-    new = [entry for entry, _ in matches]
-    corrected: dict[str, Entry] = {}
-
-    def change(old: list[Entry]) -> list[Entry]:
-        corrected.update({entry.label: entry for entry in old if entry.chosen})
-        return merged(old, new)
-
-    home.store.edit(_checked(user), load_id, change)
-    matches = [
-        (corrected[entry.label], "") if entry.label in corrected else (entry, doubt)
-        for entry, doubt in matches
-    ]
-    return import_report(user, file, matches, catalog)
+    matches = matched(file.entries, catalog)
+    record = home.store.edit(
+        _checked(user), load_id, lambda old: merged(old, [entry for entry, _ in matches])
+    )
+    corrected = {entry.label: (entry, "") for entry in record if entry.chosen}
+    return import_report(user, file, [corrected.get(match[0].label, match) for match in matches], catalog)
 
 
 def rate(home: Home, user: str, movie: str, stars: float | None) -> Rows[Rated]:
-    """With no stars, the film is only marked as seen."""
+    """With no stars, the film is only marked as seen, and a rating that it has stays."""
     if stars is not None and not 0.5 <= stars <= 5:
         raise UsageError("A rating is from 0.5 to 5 stars.")
     load_id, catalog = home.catalog()
     film = entry_for(catalog, catalog.index.resolve(movie))
-    entry = replace(film, rating=None if stars is None else float(stars), timestamp=int(time.time()))
-    record = home.store.edit(_checked(user), load_id, lambda old: merged(old, [entry], insist=True))
-    return Rows(Rated, [Rated.of(own) for own in record if own.movie_id == film.movie_id])
+    notes: list[str] = []
+
+    def change(old: list[Entry]) -> list[Entry]:
+        notes[:] = [] if old else [f"This is {user}'s first film here."]
+        before = standing(old).get(film.movie_id or "")
+        if before and stars is None:
+            return old
+        if before and before.rating not in (None, stars):
+            notes.append(f"{film.label} had {before.rating:g} stars before.")
+        # Never before the entry that it replaces, whose file may have had a date in the future.
+        now = max(int(time.time()), (before and before.timestamp) or 0)
+        after = replace(before or film, rating=None if stars is None else float(stars), timestamp=now)
+        return [*(entry for entry in old if entry is not before), after]
+
+    record = home.store.edit(_checked(user), load_id, change)
+    return Rows(Rated, [Rated.of(standing(record)[film.movie_id or ""])], notes)
 
 
 def unrate(home: Home, user: str, movie: str) -> Rows[Rated]:
     load_id, catalog = home.catalog()
-    gone = _find(user, entries_of(home, user), movie, catalog)
+    entries = entries_of(home, user)
+    found = _find(user, entries, movie, catalog)
+    movies = {entry.movie_id for entry in found if entry.movie_id}
+    gone = [entry for entry in entries if entry in found or entry.movie_id in movies]
     home.store.edit(user, load_id, lambda old: [entry for entry in old if entry not in gone])
-    return Rows(Rated, map(Rated.of, gone), [f"Removed {gone[0].label} from {user}'s films."])
+    return Rows(Rated, map(Rated.of, gone), [f"Removed from {user}'s films."])
 
 
 def match(home: Home, user: str, row: str, movie: str) -> Rows[Rated]:
     load_id, catalog = home.catalog()
-    wrong = _find(user, entries_of(home, user), row, catalog)
-    if movie.strip().lower() == NO_FILM:
-        film, chosen = Entry(""), NO_FILM
-    else:
-        film = entry_for(catalog, catalog.index.resolve(movie))
-        chosen = film.label
+    rows = _find(user, entries_of(home, user), row, catalog)
+    film = None if movie.strip().lower() == NO_FILM else entry_for(catalog, catalog.index.resolve(movie))
 
     def corrected(entry: Entry) -> Entry:
-        ids = {"movie_id": film.movie_id, "imdb_id": film.imdb_id, "tmdb_id": film.tmdb_id}
-        return replace(entry, chosen=chosen, likely_id=None, **ids)  # type: ignore[arg-type]
+        if film:
+            return replace(entry, chosen=choice_of(film), movie_id=film.movie_id, likely_id=None)
+        if (wrong := catalog.index.ids.find(entry.movie_id or entry.likely_id or "")) is None:
+            return entry
+        return replace(
+            entry, chosen=choice_of(entry_for(catalog, wrong), refused=True), movie_id=None, likely_id=None
+        )
 
     home.store.edit(
-        user, load_id, lambda old: [corrected(entry) if entry in wrong else entry for entry in old]
+        user, load_id, lambda old: [corrected(entry) if entry in rows else entry for entry in old]
     )
-    return Rows(Rated, [Rated.of(corrected(entry)) for entry in wrong])
+    return Rows(Rated, [Rated.of(corrected(entry)) for entry in rows])
 
 
 def export(home: Home, user: str) -> Rows[Rated]:
@@ -99,12 +110,9 @@ def _find(user: str, entries: list[Entry], text: str, catalog: Catalog) -> list[
     if len({(entry.label, entry.imdb_id) for entry in found}) > 1:
         names = "; ".join(entry.label + (f" tt{entry.imdb_id}" if entry.imdb_id else "") for entry in found)
         raise NotFoundError(f"{user} has several films called that: {names}. Give the year or the IMDb id.")
-    movies = (
-        {entry.movie_id for entry in found} - {None}
-        if found
-        else {catalog.index.ids[catalog.index.resolve(text)]}
-    )
-    found = found or [entry for entry in entries if entry.movie_id in movies]
+    if not found:
+        movie_id = catalog.index.ids[catalog.index.resolve(text)]
+        found = [entry for entry in entries if entry.movie_id == movie_id]
     if not found:
         raise NotFoundError(f"{user} has neither rated nor seen {text}.")
     return found

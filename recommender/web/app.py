@@ -16,7 +16,7 @@ from recommender.web.api import router_for
 from recommender.web.guard import Guard
 
 STATIC = Path(__file__).parent / "static"
-STATUS = {NotFoundError: 404, NotReadyError: 409, UnavailableError: 503}
+STATUS = {NotFoundError: 404, NotReadyError: 409, UnavailableError: 503, OSError: 503}
 
 
 def create_app(recommender: Recommender, token: str | None = None) -> FastAPI:
@@ -37,8 +37,9 @@ def create_app(recommender: Recommender, token: str | None = None) -> FastAPI:
     async def page() -> FileResponse:
         return FileResponse(STATIC / "index.html")
 
+    @app.exception_handler(OSError)
     @app.exception_handler(ReelgraphError)
-    async def failed(_: Request, error: ReelgraphError) -> JSONResponse:
+    async def failed(_: Request, error: Exception) -> JSONResponse:
         status = next((code for kind, code in STATUS.items() if isinstance(error, kind)), 400)
         return JSONResponse({"detail": str(error)}, status, {"Retry-After": "2"} if status == 503 else None)
 
