@@ -43,7 +43,7 @@ class Home:
         catalog = cache(lambda: Catalog.from_dataset(dataset))  # needed only if there are people
         with self._alone():
             self.store.load(
-                dataset, lambda old: [matched(entry, catalog())[0] for entry in old], replace=replace
+                dataset, lambda old: [entry for entry, _ in matched(old, catalog())], replace=replace
             )
 
     def train(self, like_from: float, seed: int) -> None:
@@ -56,7 +56,7 @@ class Home:
             del dataset
             trained = Trained.fit(state.load_id, new_id(), catalog, training)
             weights = Weights(state.load_id, trained.train_id, user_ids, catalog.index.ids, training)
-            self.shelf.put(state.store_id, trained, lambda: self.store.write_weights(weights))
+            self.shelf.put(self.store.state(), trained, lambda: self.store.write_weights(weights))
 
     def trained(self) -> Trained:
         try:

@@ -62,7 +62,8 @@ class Shelf:
                 trained = self._open = arrays.load(Trained, self._path(state.store_id, state.train_id))
             except FileNotFoundError as error:
                 raise NotReadyError(
-                    f"{self._folder} has no trained model for the store's data. Run `reelgraph train`."
+                    f"{self._folder} has no trained model for the store's data. Run `reelgraph train`, "
+                    "or copy that folder from the home that trained last."
                 ) from error
             except arrays.DamagedFileError as error:
                 raise NotReadyError(
@@ -72,15 +73,20 @@ class Shelf:
             raise NotReadyError("The trained model is for other data. Run `reelgraph train`.")
         return trained
 
-    def put(self, store_id: str, trained: Trained, publish: Callable[[], None]) -> None:
-        """Write the file, then let `publish` point the store at it, and only then drop the others."""
-        path = self._path(store_id, trained.train_id)
+    def put(self, state: State, trained: Trained, publish: Callable[[], None]) -> None:
+        """Write the file, then let `publish` point the store at it, and only then drop the old one."""
+        path = self._path(state.store_id, trained.train_id)
         path.parent.mkdir(parents=True, exist_ok=True)
+        _keep_only(self._path(state.store_id, state.train_id))  # what a killed training left takes up room
         arrays.save(trained, path)
         publish()
-        for other in set(path.parent.iterdir()) - {path}:
-            with suppress(OSError):  # Windows keeps a file that a server has mapped
-                other.unlink()
+        _keep_only(path)
 
     def _path(self, store_id: str, train_id: str) -> Path:
         return self._folder / store_id / f"{train_id}.arrays"
+
+
+def _keep_only(path: Path) -> None:
+    for other in set(path.parent.iterdir()) - {path}:
+        with suppress(OSError):  # Windows keeps a file that a server has mapped
+            other.unlink()

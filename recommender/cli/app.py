@@ -1,5 +1,6 @@
 """What all commands share: `--home`, `--format`, and failures as one line and an exit code."""
 
+import errno
 import inspect
 import os
 import sys
@@ -14,6 +15,8 @@ import typer
 from recommender import Recommender, ReelgraphError, Stream, UsageError
 from recommender.cli.output import Format, note, show
 from recommender.home import default_home
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 Home = Annotated[
     Path | None, typer.Option(help="The data folder. Default: REELGRAPH_HOME, else the platform's.")
@@ -71,5 +74,11 @@ def _one_line_failures() -> Iterator[None]:
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ReelgraphError, OSError) as error:
-        note(f"Error: {error}")
+        note(f"Error: {_explained(error)}")
         raise typer.Exit(2 if isinstance(error, UsageError) else 1) from None
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno in NO_ROOM:
+        return f"{os.strerror(error.errno)}. Make room on the disk, and run this again."
+    return str(error)

@@ -75,6 +75,7 @@ class EmbeddedStore:
 
     def load(self, dataset: Dataset, rematch: Change = list, *, replace: bool) -> None:
         self.state().require_room(replace)
+        self._drop_other_loads()  # what a killed load left takes up room
         load_id = new_id()
         try:
             tables.write(dataset, self._folder / f"load-{load_id}")
@@ -84,9 +85,7 @@ class EmbeddedStore:
                     self._edit(person, rematch)
                 self._set(State("ready", old.store_id or new_id(), load_id, source=dataset.name))
         finally:
-            for folder in self._folder.glob("load-*"):
-                if folder.name != f"load-{self.state().load_id}":
-                    shutil.rmtree(folder, ignore_errors=True)
+            self._drop_other_loads()
 
     def read(self) -> Dataset:
         with self._transaction("DEFERRED") as state:
@@ -142,6 +141,11 @@ class EmbeddedStore:
         """Other threads' connections close as their threads end."""
         if connection := vars(self._threads).pop("connection", None):
             connection.close()
+
+    def _drop_other_loads(self) -> None:
+        for folder in self._folder.glob("load-*"):
+            if folder.name != f"load-{self.state().load_id}":
+                shutil.rmtree(folder, ignore_errors=True)
 
     def _rows(self, user: str) -> dict[Entry, int]:
         """A person's entries, and each one's row."""
@@ -204,7 +208,19 @@ class EmbeddedStore:
         try:
             yield self._connection
         except sqlite3.DatabaseError as error:
-            raise UnavailableError(f"The store in {self._folder} cannot be used: {error}.") from error
+            raise UnavailableError(self._explained(error)) from error
+
+    def _explained(self, error: sqlite3.DatabaseError) -> str:
+        cause = f"The store in {self._folder} cannot be used: {error}."
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:  # the low byte is the kind of failure
+            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                return f"{cause} See that its disk has room, and run this again."
+            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+                return (
+                    f"{cause} Restore {self._folder} from a backup, or move it away, run "
+                    "`reelgraph load SOURCE`, and import people's ratings again."
+                )
+        return cause
 
     @contextmanager
     def _transaction(self, kind: str = "IMMEDIATE") -> Iterator[State]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -51,20 +52,15 @@ def read_index(folder: Path) -> UserIndex:
 def read(folder: Path, name: str, people: dict[str, History]) -> Dataset:
     """The data set, with these people's ratings among its own."""
     import pandas as pd
-    import pyarrow as pa
 
     from loader.dataset import Dataset
 
+    if _checksums(folder) != (folder / "checksums").read_bytes():
+        raise arrays.DamagedFileError(folder)
     columns = {"ratings": ["user_id", "movie_id", "rating"]}
-    try:
-        movies, ratings, genres, actors, directors = (
-            pd.read_parquet(
-                folder / f"{table}.parquet", columns=columns.get(table), page_checksum_verification=True
-            )
-            for table in TABLES
-        )
-    except pa.ArrowException as error:
-        raise arrays.DamagedFileError(folder) from error
+    movies, ratings, genres, actors, directors = (
+        pd.read_parquet(folder / f"{table}.parquet", columns=columns.get(table)) for table in TABLES
+    )
     return Dataset.of(
         name, movies, _with_people(ratings, people) if people else ratings, genres, actors, directors
     )
@@ -73,8 +69,10 @@ def read(folder: Path, name: str, people: dict[str, History]) -> Dataset:
 def write(dataset: Dataset, folder: Path) -> None:
     folder.mkdir()
     for name in TABLES:
-        getattr(dataset, name).to_parquet(folder / f"{name}.parquet", index=False, write_page_checksum=True)
+        getattr(dataset, name).to_parquet(folder / f"{name}.parquet", index=False)
         arrays.sync(folder / f"{name}.parquet")
+    (folder / "checksums").write_bytes(_checksums(folder))
+    arrays.sync(folder / "checksums")
     counts = dataset.counts()
     index = UserIndex(
         Strings.of(dataset.user_ids.tolist()),
@@ -84,6 +82,11 @@ def write(dataset: Dataset, folder: Path) -> None:
     )
     arrays.save(index, folder / "users.arrays")
     arrays.sync(folder.parent)
+
+
+def _checksums(folder: Path) -> bytes:
+    """Of whole files, as Parquet's own leave out the headers and the footer."""
+    return b" ".join(b"%08x" % zlib.crc32((folder / f"{name}.parquet").read_bytes()) for name in TABLES)
 
 
 def _with_people(ratings: pd.DataFrame, people: dict[str, History]) -> pd.DataFrame:

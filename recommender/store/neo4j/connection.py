@@ -10,7 +10,14 @@ from functools import cache, cached_property
 from typing import Any, TypeVar
 
 import neo4j
-from neo4j.exceptions import AuthError, ConfigurationError, ConstraintError, DriverError, Neo4jError
+from neo4j.exceptions import (
+    AuthError,
+    ConfigurationError,
+    ConstraintError,
+    DriverError,
+    IncompleteCommit,
+    Neo4jError,
+)
 
 from cypher import statement
 from loader.errors import ReelgraphError, UnavailableError
@@ -21,6 +28,10 @@ T = TypeVar("T")
 
 # The driver logs each retry; without a handler Python would print those beside our one line.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class UnconfirmedError(UnavailableError):
+    """A commit got no reply, so it may or may not have gone through. The driver never retries that."""
 
 
 @cache
@@ -136,6 +147,10 @@ class Connection:
             raise ReelgraphError(f"The database holds a node that clashes: {_line(error)}") from error
         except Neo4jError as error:
             raise UnavailableError(f"Neo4j at {self.address} failed: {_line(error)}") from error
+        except IncompleteCommit as error:
+            raise UnconfirmedError(
+                f"Neo4j at {self.address} went away before it confirmed the change. Run this again."
+            ) from error
         except DriverError as error:
             advice = "Run `reelgraph neo4j start`." if self._server.local else "Is it running?"
             raise UnavailableError(f"Neo4j at {self.address} does not answer. {advice}") from error

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from tqdm import tqdm
 from loader.errors import NotReadyError, ReelgraphError
 from loader.packed import Array
 from recommender.store.neo4j import people
-from recommender.store.neo4j.connection import Connection, Transaction, to_properties
+from recommender.store.neo4j.connection import Connection, Transaction, UnconfirmedError, to_properties
 from recommender.store.protocol import State, new_id
 
 BATCH = 20_000  # relationships or nodes to a transaction
@@ -56,7 +57,9 @@ class Job:
                 work(transaction)
                 transaction.run("state/update", state={"step": self._steps})
 
-        self._connection.write(once, patience=PATIENCE)
+        while True:
+            with suppress(UnconfirmedError):
+                return self._connection.write(once, patience=PATIENCE)
 
     def finish(self, state: State, for_each_person: Callable[[Transaction, str], object]) -> None:
         """Publish the new state together with the people's edges, which depend on it."""

@@ -1,0 +1,131 @@
+"""kill -9 at random moments of a command's writing. REELGRAPH_KILLS says how many times for each."""
+
+import os
+import random
+from itertools import count
+
+import pytest
+
+from cypher import statement
+from recommender.store.server import configured
+from tests.faults.child import Child
+from tests.faults.scene import (
+    FILMS,
+    USERS,
+    diary,
+    edition,
+    follow,
+    leftovers,
+    loaded_users,
+    my_list,
+    record,
+    refusal,
+    succeed,
+)
+from tests.fixtures import query, run, run_json
+
+KILLS = int(os.environ.get("REELGRAPH_KILLS", 3))
+
+
+class Killer:
+    """Aims within the time that the command's latest whole run spent writing. The first run is spared."""
+
+    def __init__(self, server):
+        self._server = server
+        self._chance = random.Random(0)
+        self._window = None
+        self._kills = 0
+
+    def rounds(self):
+        for number in count(1):
+            yield number
+            if self._kills == KILLS:
+                return
+
+    def survives(self, *arguments):
+        """Run a command, and say whether it reported success before the kill."""
+        child = Child(*arguments).write()
+        outcome = child.kill_after(self._chance.uniform(0, self._window)) if self._window else child.outcome()
+        if outcome:
+            assert outcome.exit_code == 0, outcome.stderr
+            self._window = outcome.seconds_writing
+            return True
+        self._kills += 1
+        if self._server:  # wait for a commit that was already on its way
+            query(self._server, statement("state/lock"))
+        return False
+
+
+@pytest.fixture
+def killer(home):
+    return Killer(configured(home))
+
+
+def test_load(killer, home, recommender, tmp_path):
+    for number in killer.rounds():
+        old, new = loaded_users(), USERS + number
+        load = "load", edition(tmp_path, new), "--replace"
+        if killer.survives(*load):
+            assert loaded_users() == new
+        elif recommender.store.name == "neo4j" and "cut short" in run("status").stderr:
+            assert "run it again" in refusal("recommend", "me")
+        else:
+            assert loaded_users() in (old, new)
+        assert record() == {FILMS[0]: 5}
+        succeed(*load)
+        assert loaded_users() == new
+        assert not leftovers(home)
+    follow(refusal("recommend", "me"))
+    assert my_list()
+
+
+def test_train(killer, home, recommender):
+    def lists():
+        return [my_list("--model", model) for model in ("blend", "rule")]
+
+    old = lists()
+    succeed("train", "--like-from", 3)
+    new = lists()
+    assert new != old
+    for _ in killer.rounds():
+        succeed("train")
+        assert not leftovers(home)
+        if killer.survives("train", "--like-from", 3):
+            assert lists() == new
+        elif recommender.store.name == "neo4j" and "cut short" in run("status").stderr:
+            assert my_list() == old[0]
+            follow(refusal("recommend", "me", "--model", "rule"))
+            assert lists() == old
+        else:
+            assert lists() in (old, new)
+        assert record() == {FILMS[0]: 5}
+    succeed("train")
+    assert not leftovers(home)
+
+
+def ratings_in_store():
+    return run_json("status")[0]["ratings"]
+
+
+def test_import(killer, tmp_path):
+    whole = dict.fromkeys(FILMS, 4)
+    for number in killer.rounds():
+        before, person = ratings_in_store(), f"person {number}"
+        command = "import", diary(tmp_path), "--user", person
+        allowed = [whole] if killer.survives(*command) else [whole, {}]
+        assert record(person) in allowed
+        assert ratings_in_store() == before + len(record(person))
+        succeed(*command)
+        assert record(person) == whole
+    assert record() == {FILMS[0]: 5}
+
+
+def test_rate(killer):
+    others = ratings_in_store() - 1
+    for number in killer.rounds():
+        old, film, stars = record(), FILMS[number % 20], number % 3 + 1
+        new = old | {film: stars}
+        allowed = [new] if killer.survives("rate", "me", film, stars) else [new, old]
+        assert record() in allowed
+        assert ratings_in_store() == others + len(record())
+    assert my_list()

@@ -1,0 +1,89 @@
+"""Several processes on one store: two trainings, routing, and two servers."""
+
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx
+import pytest
+
+from tests.faults.child import Child
+from tests.faults.scene import FILMS, USERS, leftovers, loaded_users, my_list, one_line, refusal, succeed
+from tests.fixtures import environment, run_json
+
+
+@pytest.fixture
+def routed(empty_neo4j, monkeypatch, source):
+    """Trained data on Neo4j, which every command reaches through neo4j://."""
+    for name, value in environment(empty_neo4j).items():
+        monkeypatch.setenv(name, value.replace("bolt://", "neo4j://"))
+    succeed("load", source)
+    succeed("rate", "me", FILMS[0], 5)
+    succeed("train")
+
+
+@contextmanager
+def served():
+    """A client of a `serve` process."""
+    command = [sys.executable, "-m", "recommender", "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = re.search(r"http://[\d.:]+", process.stderr.readline())[0]
+            with httpx.Client(base_url=f"{address}/api", timeout=60, trust_env=False) as client:
+                yield client
+        finally:
+            process.kill()
+
+
+def test_a_second_train_in_one_home_is_refused_until_the_first_has_ended(home):
+    first = Child("train")
+    assert "Try again when it has ended" in refusal("train")
+    assert first.write().outcome().exit_code == 0
+    succeed("train")
+    assert my_list()
+    assert not leftovers(home)
+
+
+def test_of_two_homes_that_train_at_once_one_wins(routed, tmp_path):
+    before = my_list("--model", "rule")
+    homes = [tmp_path / "one", tmp_path / "other"]
+    children = [Child("train", "--home", home) for home in homes]
+    outcomes = [child.outcome() for child in [child.write() for child in children]]
+    assert all("took over" in one_line(outcome) for outcome in outcomes if outcome.exit_code)
+
+    loser, winner = sorted(homes, key=lambda home: run_json("status", "--home", home)[0]["trained"])
+    assert my_list("--model", "rule", "--home", winner) == before
+    assert "copy that folder" in refusal("recommend", "me", "--home", loser)
+    shutil.copytree(winner / "trained", loser / "trained", dirs_exist_ok=True)
+    assert my_list("--model", "rule", "--home", loser) == before
+
+
+def test_routing_gives_the_answers_of_a_direct_connection(routed, neo4j_server, monkeypatch):
+    through_routing = loaded_users(), my_list(), my_list("--model", "rule")
+    monkeypatch.setenv("NEO4J_URI", neo4j_server.uri)
+    assert through_routing == (USERS, my_list(), my_list("--model", "rule"))
+
+
+def test_two_servers_share_ratings_and_trainings(routed):
+    def films(rows):
+        return [row["movie_id"] for row in rows]
+
+    def lists():
+        answers = [client.get("recommend?user=me").raise_for_status() for client in (one, other)]
+        return [films(answer.json()["rows"]) for answer in answers]
+
+    with served() as one, served() as other:
+        first = films(my_list())
+        assert lists() == [first, first]
+
+        one.post("rate", json={"user": "me", "movie": FILMS[int(first[0])], "stars": 1}).raise_for_status()
+        rated = films(my_list())
+        assert first[0] not in rated
+        assert lists() == [rated, rated]
+
+        succeed("train", "--like-from", 2)
+        retrained = films(my_list())
+        assert retrained != rated
+        assert lists() == [retrained, retrained]
