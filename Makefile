@@ -18,7 +18,7 @@ test: $(INSTALLED)
 
 # A hundred kills on each store: 25 each in load, train, import and rate.
 test-long: $(INSTALLED)
-	REELGRAPH_KILLS=25 $(BIN)/pytest tests/faults
+	REELGRAPH_KILLS=25 $(BIN)/pytest tests/faults/test_kills.py
 
 # Needs REELGRAPH_DATA, Java and Maven, and about an hour. RecTools asks for an older pandas than it needs.
 bench: $(INSTALLED)
