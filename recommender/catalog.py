@@ -54,7 +54,8 @@ class Catalog:
     def locate(self, by_id: Mapping[str, float]) -> dict[int, float]:
         """The same values by position, for the ids that are in the catalogue."""
         positions = self._positions
-        return {positions[movie_id]: value for movie_id, value in by_id.items() if movie_id in positions}
+        # In order, as the order of a sum shows in its last digits, and each store has its own.
+        return dict(sorted([(positions[id_], value) for id_, value in by_id.items() if id_ in positions]))
 
     @cached_property
     def film(self) -> Callable[[int], Film]:

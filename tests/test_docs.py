@@ -22,9 +22,9 @@ def blocks(page, language):
 
 
 def commands(page):
-    lines = (
-        line.removeprefix("$ ") for block in blocks(page, "(?:sh|console)") for line in block.splitlines()
-    )
+    """Those in `sh` blocks, and those after a prompt. The rest are for other machines."""
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    lines += re.findall(r"^\$ (.*)", "".join(blocks(page, "console")), re.MULTILINE)
     return [
         shlex.split(line.split(" > ")[0], comments=True)[1:]
         for line in lines
