@@ -67,8 +67,8 @@ def without(**change):
     return lambda training: replace(training.blend, mix=Mix(**change))
 
 
-def bounded(training):
-    most = training.ratings.n_movies // 10
+def bounded(training, parts):
+    most = training.ratings.n_movies // parts
     return Blend.fit(training.ratings, training.graph, training.traits, training.popular, 0, most)
 
 
@@ -78,7 +78,8 @@ ABLATIONS = {
     "no makers": without(makers=0),
     "no genre fit": without(genres=0),
     "no like probability": without(liking=0),
-    "neighbors for a tenth of the movies": bounded,
+    "neighbors for half of the movies": partial(bounded, parts=2),
+    "neighbors for a tenth of the movies": partial(bounded, parts=10),
 }
 
 

@@ -56,6 +56,10 @@ def recommend(
 
 
 def recommend_all(home: Home, wishes: Wishes) -> Stream[Recommendation]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    from recommender.models.products import cores_to_ourselves
+
     trained, notes = home.trained(), list[str]()
     lister, size = Lister.of(trained, wishes, notes), len(trained.catalog)
     dataset, people = home.store.read(), home.store.people()
@@ -67,10 +71,22 @@ def recommend_all(home: Home, wishes: Wishes) -> Stream[Recommendation]:
         (people, Ratings.of([home.history(trained, person) for person in people], size)),
     ]
 
+    step = batch_size(size)
+    batches = [(users[at : at + step], batch) for users, own in groups for at, batch in own.batches(step)]
+
+    @cores_to_ourselves()
+    def judged(histories: Ratings) -> Judgement:
+        return judge(trained, wishes.model, histories)
+
     def rows() -> Iterator[Recommendation]:
-        for users, histories in groups:
-            for first, batch in histories.batches(batch_size(size)):
-                yield from lister.each(judge(trained, wishes.model, batch), users[first : first + len(batch)])
+        """Judging is array work and listing is Python's, so the next batch is judged while one is listed."""
+        with ThreadPoolExecutor(1) as pool:
+            coming = pool.submit(judged, batches[0][1])
+            for at, (users, _) in enumerate(batches, 1):
+                judgement = coming.result()
+                if at < len(batches):
+                    coming = pool.submit(judged, batches[at][1])
+                yield from lister.each(judgement, users)
 
     return Stream(Recommendation, rows(), notes)
 
