@@ -17,8 +17,6 @@ from recommender.models.ranking import NEVER, top
 from recommender.models.ratings import DISLIKE_UP_TO
 from recommender.trained import Trained
 
-DISCOVERY = 1.0  # at `--discover 1`, a score is divided by the film's audience to this power
-
 
 @dataclass(slots=True)
 class Recommendation:
@@ -97,9 +95,8 @@ class Lister:
 
     def _wished(self, scores: Array) -> Array:
         if self.wishes.discover:
-            scores = np.where(
-                scores > 0, scores * self.trained.blend.obscurity(DISCOVERY * self.wishes.discover), scores
-            )
+            obscurity = self.trained.blend.obscurity(self.wishes.discover)
+            scores = np.where(scores > 0, scores * obscurity, scores)
         scores[:, self.excluded] = NEVER
         return scores
 
