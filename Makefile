@@ -16,7 +16,7 @@ demo-neo4j: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest
 
-# A hundred kills on each store: 25 each in load, train, import and rate.
+# On each store, 25 kills each in load, train, import, rate and add; and as many in attach and detach.
 test-long: $(INSTALLED)
 	REELGRAPH_KILLS=25 $(BIN)/pytest tests/faults/test_kills.py
 
@@ -24,7 +24,7 @@ test-long: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet -c constraints.txt -e ".[bench]"
 	$(BIN)/pip install --quiet --no-deps rectools==0.19.0
-	for name in peers reading genres traits graph walk serving commands ranking "traits accuracy"; do \
+	for name in peers reading genres traits graph walk serving live commands ranking "traits accuracy"; do \
 		$(BIN)/python -m benchmarks.$$name || exit; done
 
 lint: $(INSTALLED)

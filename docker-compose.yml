@@ -3,6 +3,11 @@
 #   export NEO4J_URI=bolt://127.0.0.1:7687 NEO4J_PASSWORD=...
 #   docker compose up --wait
 #
+# With the API and the page too, at http://127.0.0.1:8000:
+#
+#   export REELGRAPH_TOKEN=...
+#   docker compose --profile serve up --wait
+#
 # The password is set on the first start, and then kept in the volume.
 
 services:
@@ -31,5 +36,33 @@ services:
       start_period: 60s
     stop_grace_period: 60s
 
+  serve:
+    profiles: [serve]
+    build: .
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    ports:
+      - "127.0.0.1:8000:8000"
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: "${NEO4J_PASSWORD}"
+      REELGRAPH_TOKEN: "${REELGRAPH_TOKEN:-}"  # without one, the server says so and stops
+    volumes:
+      - reelgraph-home:/home/reelgraph
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - >-
+          import os, urllib.request as web;
+          web.urlopen(web.Request("http://127.0.0.1:8000/api/health",
+          headers={"Authorization": "Bearer " + os.environ["REELGRAPH_TOKEN"]}))
+      interval: 10s
+      timeout: 10s
+      start_period: 30s
+
 volumes:
+  reelgraph-home:
   neo4j-data:

@@ -1,6 +1,6 @@
 """`blend` beside tuned peers on the same splits, and beside itself with each part turned off.
 
-python -m benchmarks.ranking [ml-1m|ml-100k|ml-latest-small|hetrec|mended|ablation]...
+python -m benchmarks.ranking [ml-1m|ml-100k|views|ml-latest-small|hetrec|mended|ablation]...
 """
 
 import sys
@@ -18,6 +18,7 @@ from recommender.models.blend.model import Blend, Mix
 from recommender.models.numerics.top import NEVER
 from recommender.models.popular import Popular
 from recommender.models.protocol import Scope
+from recommender.models.ratings import viewed
 
 
 def as_peer(model):
@@ -65,15 +66,20 @@ def report(protocol, data, peers):
     print(f"\n{protocol}\n{table.to_string(index=False)}", flush=True)
 
 
-def beside_peers(name, *protocols, extras=(), unmended=False):
-    print("\n#", name, *extras)
+def beside_peers(name, *protocols, extras=(), unmended=False, stars=True):
+    print("\n#", name, *extras, *["without its stars"] * (not stars))
     for protocol in protocols:
         data = training_on(name, *extras, unmended=unmended)
+        data = data if stars else as_views(data)
         data = replace(data, like_from=3) if protocol == "holdout" else data
         peers = tuned(protocol, data, rivals.by_content if protocol == "new-movie" else rivals.collaborative)
         report(protocol, data, peers)
         if protocol == "new-user":
             report("taste", data, peers)
+
+
+def as_views(data):
+    return replace(data, ratings=replace(data.ratings, stars=np.full_like(data.ratings.stars, viewed(1))))
 
 
 def ablation():
@@ -91,6 +97,7 @@ def mended():
 PARTS = {
     "ml-1m": partial(beside_peers, "ml-1m", "likes", "new-user", "recbole"),
     "ml-100k": partial(beside_peers, "ml-100k", "likes"),
+    "views": partial(beside_peers, "ml-100k", "likes", "new-user", stars=False),
     "ml-latest-small": partial(beside_peers, "ml-latest-small", "likes", "new-user"),
     "hetrec": partial(beside_peers, "hetrec", "holdout", "new-movie", unmended=True),
     "mended": mended,

@@ -10,6 +10,7 @@ from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from recommender.models.popular import Popular
+from recommender.models.ratings import is_view
 
 INPUTS = {
     "likes": lambda stars, like_from: stars >= like_from,
@@ -23,9 +24,8 @@ def reader(training, inputs):
     """From ratings to the users × movies matrix that a peer sees."""
 
     def read(ratings):
-        matrix = sparse.csr_matrix(
-            ratings.matrix(np.float32(INPUTS[inputs](ratings.stars, training.like_from)))
-        )
+        stars = np.where(is_view(ratings.stars), 5, ratings.stars)  # so a view is a plain 1
+        matrix = sparse.csr_matrix(ratings.matrix(np.float32(INPUTS[inputs](stars, training.like_from))))
         matrix.eliminate_zeros()
         return matrix
 

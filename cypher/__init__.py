@@ -1,6 +1,7 @@
 """Every Cypher statement, one to a file. Values reach a statement only as parameters.
 
 Labels and keys cannot be parameters, so `@name` stands for one from the schema. Those in browser/ have none.
+`recommender.store.neo4j.schema` gives the names their values.
 """
 
 from functools import cache

@@ -12,10 +12,13 @@ from loader.core.messages import Message, Option
 from loader.formats import downloads, hetrec, imdb, movielens
 from loader.formats.assemble import Source
 from loader.formats.own import tables
+from loader.formats.own.properties import typed
 from loader.formats.sample import films as sample
+from loader.join.adding import with_views
 from loader.join.joining import join
-from loader.tables.files import File, Location, file_at, files_in
+from loader.tables.files import File, Location, file_at, files_in, files_of
 from loader.tables.options import Options
+from loader.titles.matching import TitleIndex
 
 SAMPLE = "sample"
 NAMES = (*downloads.CHECKSUMS, SAMPLE)
@@ -30,7 +33,7 @@ def read(
     cache: Path,
     unmended: bool = False,
 ) -> Dataset:
-    """Read the ratings of `source`, with what `extras` know about the same films.
+    """Read the ratings and views of `source`, with what `extras` know about the same films.
 
     Each is a data set's name, a folder, a zip, a table's file or a data frame; an existing path wins over a
     name. Downloads are kept in `cache`. `unmended` takes HetRec as it was published.
@@ -38,14 +41,17 @@ def read(
     for location in (source, *extras):
         _check_exists(location)
     imdb_folder = _imdb_folder(extras)
-    extras = [extra for extra in extras if not _is_imdb(extra)]
+    logs = [
+        extra for extra in extras if _is_table(extra) and tables.holds_views(_part(extra, options.encoding))
+    ]
+    extras = [extra for extra in extras if not _is_imdb(extra) and not any(extra is log for log in logs)]
 
     main = _read(source, cache, rated=True, options=options)
-    if main.dataset.ratings.empty:
+    if main.dataset.ratings.empty and not logs:
         name = main.dataset.name
         notes = [Message(" ", note) for note in main.dataset.notes]
         raise DataError(
-            f"{name} has movies but no ratings.",
+            f"{name} has movies but no ratings or views.",
             *notes,
             cure=["Load ratings, and add it with ", Option("with", name), "."],
         )
@@ -55,7 +61,27 @@ def read(
     if loose := [extra for extra in extras if _is_table(extra)]:
         parts = [_part(extra, options.encoding) for extra in loose]
         others.append(tables.read(" + ".join(map(_label, loose)), parts, rated=False, options=AS_IT_IS))
-    return join(main, others, imdb_folder, lambda name: _read(name, cache, rated=False), unmended=unmended)
+    dataset = join(main, others, imdb_folder, lambda name: _read(name, cache, rated=False), unmended=unmended)
+    if logs:
+        views = read_more(logs, Options(encoding=options.encoding), TitleIndex.build(dataset.movies))
+        dataset = with_views(dataset, views)
+    scale, is_own = options.scale or main.dataset.scale, main.dataset.is_own and not main.movielens_ids
+    return replace(dataset, properties=typed(dataset.properties), scale=scale, is_own=is_own)
+
+
+def read_more(sources: Sequence[Location | File], options: Options, stored: TitleIndex) -> Dataset:
+    """Read a user's tables, whose rows may name the `stored` movies. `tables.read` says what they give."""
+    parts: list[File | pd.DataFrame] = []
+    for source in sources:
+        if isinstance(source, pd.DataFrame):
+            parts.append(source)
+            continue
+        if not isinstance(source, File) and not _path(source).exists():
+            raise DataError(f"There is no file or folder {source}.")
+        files = files_of(source) if isinstance(source, File) else files_in(_path(source))
+        parts += tables.tables_among(options.encoded(files))
+    name = " + ".join(source.name if isinstance(source, File) else _label(source) for source in sources)
+    return tables.read(name, parts, rated=True, options=options, stored=stored).dataset
 
 
 def _read(location: Location, cache: Path, *, rated: bool, options: Options = AS_IT_IS) -> Source:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from loader.core.packed import Array
+from loader.core.packed import Array, Ragged
 from loader.core.schema import ACTOR, DIRECTOR
 from loader.titles.matching import TitleIndex
 from recommender.entities import EntityIndex
 from recommender.models.graph import Graph
+from recommender.models.ratings import Ratings
 
 if TYPE_CHECKING:
     from loader.core.dataset import Dataset
@@ -35,18 +37,40 @@ class Catalogue:
     original: Array
 
     @classmethod
-    def from_dataset(cls, dataset: Dataset) -> Catalogue:
-        movies = dataset.movies
-        counts = np.bincount(dataset.ratings["movie_id"].cat.codes, minlength=len(movies))
-        index = TitleIndex.build(movies, counts)
+    def from_dataset(cls, dataset: Dataset, audiences: Array | None = None) -> Catalogue:
+        """`audiences` has each movie's number of users, if that is known already."""
+        audiences = Ratings.from_dataset(dataset).counts() if audiences is None else audiences
+        index = TitleIndex.build(dataset.movies, audiences)
         return cls(index, Graph.from_dataset(dataset), index.originals())
+
+    @classmethod
+    def from_films(cls, films: Dataset, audiences: Mapping[str, int]) -> Catalogue:
+        return cls.from_dataset(
+            films, np.array([audiences.get(id_, 0) for id_ in films.movies["movie_id"].tolist()])
+        )
 
     def __len__(self) -> int:
         return len(self.original)
 
+    def __contains__(self, movie_id: str) -> bool:
+        return movie_id in self._positions
+
     @cached_property
     def _positions(self) -> dict[str, int]:
         return dict(zip(self.index.ids, range(len(self)), strict=True))
+
+    def positions(self, ids: Iterable[str]) -> Array:
+        """-1 for an id that is not in the catalogue."""
+        return np.fromiter(map(self._positions.get, ids, repeat(-1)), np.int64)
+
+    def ratings_in(self, dataset: Dataset) -> Ratings:
+        """A data set's ratings and views, by this catalogue's positions. It may have other films by now."""
+        ratings = Ratings.from_dataset(dataset)
+        moved = self.positions(dataset.movies["movie_id"].tolist()).astype(np.int32)
+        if np.array_equal(moved, np.arange(len(self))):
+            return ratings
+        ratings = ratings.where(moved[ratings.movies.values] >= 0)
+        return Ratings(Ragged(moved[ratings.movies.values], ratings.movies.starts), ratings.stars, len(self))
 
     def locate(self, by_id: Mapping[str, float]) -> dict[int, float]:
         """The same values by position, for the ids that are in the catalogue."""

@@ -11,6 +11,7 @@ import numpy as np
 from loader.core.errors import Candidate, NotFoundError
 from loader.core.messages import Option
 from loader.core.packed import Array
+from loader.core.schema import Kind
 from loader.titles.parsing import words
 from recommender.models.graph import Graph
 
@@ -26,6 +27,12 @@ class EntityIndex:
     @cached_property
     def _makers(self) -> dict[str, list[int]]:
         return _by_name(compress(enumerate(self._graph.names), self._graph.is_maker.tolist()))
+
+    def named(self, kind: Kind, name: str) -> int | None:
+        """The entity of this kind that has the name. Of namesakes, the one with the most films."""
+        graph, known = self._graph, self._makers if kind.is_maker else self._genres
+        found = [entity for entity in known.get(_plain(name), []) if graph.kind_of(entity) is kind]
+        return max(found, key=lambda entity: len(graph.films[entity]), default=None)
 
     def films_of_genre(self, name: str) -> Array:
         if not (found := self._genres.get(_plain(name))):

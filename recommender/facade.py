@@ -7,7 +7,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Concatenate, Literal, ParamSpec, Self, TypeVar
 
-from recommender.services import data, films, lists, people
+from recommender.services import adding, data, films, lists, people
 from recommender.services.home import Home, default_home
 from recommender.store.protocol import Store
 from recommender.store.server import Server, configured
@@ -33,6 +33,9 @@ class Recommender:
     """
 
     load = _verb(data.load)
+    add = _verb(adding.add)
+    attach = _verb(data.attach)
+    detach = _verb(data.detach)
     train = _verb(data.train)
     status = _verb(data.status)
     evaluate = _verb(data.evaluate)

@@ -1,9 +1,12 @@
 """The current `Trained`, as one mapped file in the home, named by the store's `trainId`.
 
-On Neo4j the file is only a copy: the database has the model, and a home that lacks it fetches it.
+On Neo4j the file is only a copy: the database has the model, and a home that lacks it fetches it. Once films
+have been added, a second file has the model extended to them, which any home can work out for itself.
 """
 
+import shutil
 import threading
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
@@ -19,33 +22,36 @@ TRAIN = "Run ", Command("train"), "."
 
 
 class ModelCache:
-    """It keeps a file for each store, so one home can serve several."""
+    """It keeps files for each store, so one home can serve several."""
 
     def __init__(self, home: Path) -> None:
         self._folder = home / "trained"
         self._open: Trained | None = None
         self._opening = threading.Lock()
-        self._untrained: tuple[str, Catalogue] | None = None
+        self._untrained: tuple[tuple[str, int], Catalogue] | None = None
 
-    def get(self, store: Store, state: State) -> Trained:
+    def get(self, store: Store, state: State, *, wait: bool = True) -> Trained:
+        """Unless it is to `wait`, the model before will do while another thread opens the new one."""
         if not state.require_loaded().train_id:
             raise NotReadyError("The data is not trained yet.", cure=TRAIN)
         trained = self._open
-        if trained is None or trained.train_id != state.train_id:
+        if trained and not wait and trained.load_id == state.load_id and self._opening.locked():
+            return trained
+        if trained is None or not _is_current(trained, state):
             with self._opening:
-                if (trained := self._open) is None or trained.train_id != state.train_id:
+                if (trained := self._open) is None or not _is_current(trained, state):
                     trained = self._open = self._read(store, state)
         if (trained.load_id, trained.train_id) != (state.load_id, state.train_id):
             raise NotReadyError("The trained model is for other data.", cure=TRAIN)
         return trained
 
-    def catalogue(self, store: Store, state: State) -> Catalogue:
+    def catalogue(self, store: Store, state: State, *, wait: bool = True) -> Catalogue:
         """Before training, the catalogue has to be read from the store."""
         with suppress(NotReadyError):
-            return self.get(store, state).catalogue
-        untrained = self._untrained
-        if untrained is None or untrained[0] != state.load_id:
-            untrained = self._untrained = state.load_id, Catalogue.from_dataset(store.read())
+            return self.get(store, state, wait=wait).catalogue
+        untrained, key = self._untrained, (state.load_id, state.revision)
+        if untrained is None or untrained[0] != key:
+            untrained = self._untrained = key, Catalogue.from_films(store.films(), store.audiences())
         return untrained[1]
 
     def put(self, store: Store, weights: Weights) -> None:
@@ -60,19 +66,30 @@ class ModelCache:
         with self._writing(path):
             _keep_only(path)
 
+    def clear(self, store_id: str) -> None:
+        if store_id:
+            shutil.rmtree(self._folder / store_id, ignore_errors=True)
+
     def _read(self, store: Store, state: State) -> Trained:
         path = self._path(state.store_id, state.train_id)
+        fitted = self._cached(path, lambda: _restored(store, state, path))
+        if fitted.revision >= state.revision:
+            return fitted
+        extended = path.with_suffix(f".{state.revision}.model")
+        return self._cached(extended, lambda: fitted.extended(store.films(), state.revision))
+
+    def _cached(self, path: Path, make: Callable[[], Trained]) -> Trained:
         if trained := _mapped(path):
             return trained
         try:
             with self._writing(path):
                 if not (trained := _mapped(path)):  # or whoever had the lock has just written it
-                    trained = _restored(store, state, path)
+                    trained = make()
                     arrays.save(arrays.dump(trained.saved), path)
-                    _keep_only(path)
+                    _drop_older(path)
                 return _mapped(path) or trained
         except OSError:  # a home that cannot be written does without the file
-            return trained or _restored(store, state, path)
+            return trained or make()
 
     def _path(self, store_id: str, train_id: str) -> Path:
         return self._folder / store_id / f"{train_id}.model"
@@ -83,6 +100,10 @@ class ModelCache:
 
         path.parent.mkdir(parents=True, exist_ok=True)
         return FileLock(self._folder / "writing.lock")
+
+
+def _is_current(trained: Trained, state: State) -> bool:
+    return trained.train_id == state.train_id and trained.revision >= state.revision
 
 
 def _mapped(path: Path) -> Trained | None:
@@ -111,7 +132,22 @@ def _restored(store: Store, state: State, path: Path) -> Trained:
 
 def _keep_only(path: Path) -> None:
     """Delete the files of all other trainings."""
-    for other in path.parent.iterdir():
-        if other.stem != path.stem:
-            with suppress(OSError):  # Windows keeps a file that a server has mapped
-                other.unlink()
+    _delete([other for other in path.parent.iterdir() if _training_of(other) != _training_of(path)])
+
+
+def _drop_older(path: Path) -> None:
+    """Delete what a new file outdates. A training that is under way may have the only copy of its own."""
+    if path.stem == _training_of(path):
+        _keep_only(path)
+    else:
+        _delete([other for other in path.parent.glob(f"{_training_of(path)}.*.*") if other != path])
+
+
+def _training_of(path: Path) -> str:
+    return path.name.partition(".")[0]
+
+
+def _delete(paths: list[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):  # Windows keeps a file that a server has mapped
+            path.unlink()

@@ -50,6 +50,7 @@ class User(Model):  # type: ignore[misc]  # py2neo has no types
     name = Property()
 
     rated = RelatedTo("Movie", "RATED")  # rating, timestamp
+    viewed = RelatedTo("Movie", "VIEWED")  # timestamp
     watched = RelatedTo("Movie", "WATCHED")  # timestamp
     favourites = RelatedTo("Entity", "AFFINE")  # likeability
 
@@ -72,6 +73,7 @@ class Movie(Model):  # type: ignore[misc]
     leads_to = RelatedTo("Movie", "LEADS_TO")  # weight
     similar = RelatedTo("Movie", "SIMILAR")  # weight
     rated_by = RelatedFrom("User", "RATED")
+    viewed_by = RelatedFrom("User", "VIEWED")
     watched_by = RelatedFrom("User", "WATCHED")
 
     def __repr__(self) -> str:

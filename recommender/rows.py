@@ -30,6 +30,10 @@ class Stream(Generic[T]):
         """A field with `repr=False` is detail for programs, not a column."""
         return tuple(field.name for field in fields(self.kind) if field.repr)  # type: ignore[arg-type]
 
+    def show(self, *details: str) -> None:
+        """Make columns of these fields too, for data that has them."""
+        self.columns = (*self.columns, *details)
+
     def to_frame(self) -> pd.DataFrame:
         import pandas as pd
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from loader.core.schema import KINDS
 from recommender.catalogue import Catalogue
 from recommender.models.blend.model import Blend
 from recommender.models.explaining import UserHistory
+from recommender.models.extension import Extension
 from recommender.models.genres.audience import Audience
 from recommender.models.popular import Popular
 from recommender.models.protocol import Model
@@ -15,12 +16,23 @@ from recommender.models.ratings import Ratings
 from recommender.models.registry import MODELS
 from recommender.models.rule import Rule
 from recommender.models.training import Training
-from recommender.models.traits.model import Traits
+from recommender.models.traits.model import Traits, has_stars, no_stars
 from recommender.models.walk.model import Walk
 from recommender.store import arrays
+from recommender.store.protocol import State, new_id
+
+if TYPE_CHECKING:
+    from loader.core.dataset import Dataset
 
 # What the file holds beside the models.
-SAVED = {"load_id": str, "train_id": str, "like_from": float, "catalog": Catalogue, "audience": Audience}
+SAVED = {
+    "load_id": str,
+    "train_id": str,
+    "revision": int,
+    "like_from": float,
+    "catalog": Catalogue,
+    "audience": Audience,
+}
 
 
 class Trained:
@@ -28,24 +40,56 @@ class Trained:
         self.saved = saved
         self.load_id: str = saved["load_id"]
         self.train_id: str = saved["train_id"]
+        self.revision: int = saved["revision"]  # the store's, when the films were read
         self.like_from: float = saved["like_from"]
         self.catalogue: Catalogue = saved["catalog"]
         if len(self.catalogue.graph.bounds) != len(KINDS) + 1:  # trained before a kind was added
             raise arrays.DamagedFileError
         self.audience: Audience = saved["audience"]
-        self.models: dict[str, Model] = {name: saved[name] for name in MODELS}
-        # These also serve other verbs, which need their types.
+        # These models also serve other verbs, which need their types.
         self.blend: Blend = saved["blend"]
         self.walk: Walk = saved["graph"]
         self.rule: Rule = saved["rule"]
-        self.traits: Traits = saved["traits"]
+        self.traits: Traits | None = saved["traits"]  # none where the data is views
         self.popular: Popular = saved["popular"]
 
     @classmethod
-    def fit(cls, load_id: str, train_id: str, catalogue: Catalogue, training: Training) -> Trained:
-        own = load_id, train_id, training.like_from, catalogue, training.once(Audience.fit)
-        models = {name: training.once(model.fit) for name, model in MODELS.items()}
+    def fit(cls, state: State, catalogue: Catalogue, training: Training) -> Trained:
+        own = (
+            state.load_id,
+            new_id(),
+            state.revision,
+            training.like_from,
+            catalogue,
+            training.once(Audience.fit),
+        )
+        left_out = [] if has_stars(training.ratings) else [Traits]
+        models = {
+            name: None if model in left_out else training.once(model.fit) for name, model in MODELS.items()
+        }
         return cls(dict(zip(SAVED, own, strict=True)) | models)
+
+    def extended(self, films: Dataset, revision: int) -> Trained:
+        """For these films, some of which training did not know."""
+        from recommender.models.numerics.products import single_threaded_blas
+
+        old = self.catalogue
+        new = Catalogue.from_films(
+            films, dict(zip(old.index.ids, old.index.popularity.tolist(), strict=True))
+        )
+        to = Extension(old.graph, new.graph, new.positions(old.index.ids), new.original, new.index.popularity)
+        with single_threaded_blas():
+            models = {name: to.once(model) for name in ("audience", *MODELS) if (model := self.saved[name])}
+        return Trained(self.saved | models | {"catalog": new, "revision": revision})
+
+    def model(self, name: str) -> Model:
+        model: Model = self.saved[name] or self.require_traits()
+        return model
+
+    def require_traits(self) -> Traits:
+        if self.traits is None:
+            raise no_stars()
+        return self.traits
 
     def history_of(self, histories: Ratings, user: int) -> UserHistory:
         graph, popularity = self.catalogue.graph, self.catalogue.index.popularity

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from recommender.models.blend.model import Blend
-from recommender.models.ratings import Ratings
 from recommender.models.registry import MODELS
 from recommender.models.training import Training
 from recommender.models.traits.model import Traits
@@ -15,9 +14,11 @@ from recommender.trained import SAVED, Trained
 
 def from_format_1(path: Path, store: Store) -> Trained:
     """Fits the walk and `blend` on the store's ratings, and keeps all else as it was trained."""
-    saved = arrays.load(SAVED | {name: MODELS[name] for name in ("rule", "traits", "popular")}, path)
+    saved = arrays.load(
+        SAVED | {name: MODELS[name] for name in ("rule", "traits", "popular")}, path, {"revision": 0}
+    )
     catalogue, seed = saved["catalog"], (store.settings() or TrainSettings()).seed
-    ratings = Ratings.from_dataset(store.read())
+    ratings = catalogue.ratings_in(store.read())
     store.state().require_load(saved["load_id"])
     training = Training(ratings, catalogue.graph, catalogue.original, saved["like_from"], seed)
     training.reuse(Traits.fit, saved["traits"])

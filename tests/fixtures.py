@@ -54,6 +54,11 @@ def tiny():
     )
 
 
+def put(store, dataset, replace):
+    """Load a data set that needs no reading."""
+    store.load(dataset, list, lambda dropped: None, replace=replace)
+
+
 def training_of(dataset):
     catalogue = Catalogue.from_dataset(dataset)
     return Training(Ratings.from_dataset(dataset), catalogue.graph, catalogue.original)
@@ -109,7 +114,7 @@ def on_neo4j(empty_neo4j):
 
 @pytest.fixture
 def on_tiny(recommender):
-    recommender.store.load(tiny(), replace=False)
+    put(recommender.store, tiny(), replace=False)
     recommender.train()
     return recommender
 

@@ -36,6 +36,7 @@ def reelgraph(neo4j_server, tmp_path_factory):
         opened.seen("me", "Blade Runner")
         misdated = pd.DataFrame({"title": ["The Abyss"], "year": [1991], "rating": [5]})
         opened.import_ratings(misdated, "me")
+        opened.add([{"user": "3", "movie": "Toy Story", "timestamp": 10**9 + at} for at in range(2)])
         opened.train()
         yield opened
 
@@ -79,11 +80,13 @@ def test_the_style_covers_every_label_and_type(saved):
     styled = re.findall(
         r"^(?:node|relationship)\.(\w+) \{", (FOLDER / "style.grass").read_text("utf-8"), re.M
     )
-    assert set(styled) == {row["kind"] for row in saved("overview")} | {"Reelgraph"}
+    assert set(styled) == {row["kind"] for row in saved("overview")} | {"Reelgraph", "ReelgraphGate"}
 
 
 def test_overview(saved, neo4j_server):
-    nodes = query(neo4j_server, "MATCH (n:!Reelgraph) RETURN labels(n)[0] AS kind, count(*) AS count")
+    nodes = query(
+        neo4j_server, "MATCH (n:!Reelgraph&!ReelgraphGate) RETURN labels(n)[0] AS kind, count(*) AS count"
+    )
     edges = query(neo4j_server, "MATCH ()-[r]->() RETURN type(r) AS kind, count(*) AS count")
     assert {row["kind"]: row["count"] for row in saved("overview")} == {
         row["kind"]: row["count"] for row in nodes + edges

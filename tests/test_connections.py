@@ -15,7 +15,7 @@ import pytest
 from recommender import Recommender, Server, UnavailableError
 from recommender.store.neo4j import connection
 from recommender.web import api
-from tests.fixtures import serving, tiny
+from tests.fixtures import put, serving, tiny
 
 
 @contextmanager
@@ -103,7 +103,7 @@ def test_health_gives_503_while_neo4j_is_frozen_and_recovers(empty_neo4j, monkey
         Recommender(server=replace(empty_neo4j, uri=f"bolt://{address}")) as films,
         serving(films) as url,
     ):
-        films.store.load(tiny(), replace=False)
+        put(films.store, tiny(), replace=False)
         flowing.clear()
         with monkeypatch.context() as patch:
             patch.setattr(api, "HEALTH_SECONDS", 0.5)

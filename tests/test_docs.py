@@ -1,12 +1,18 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import json
+import os
 import re
 import shlex
 import shutil
+import socket
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.fixtures import environment, query, run
 
@@ -79,3 +85,67 @@ def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target
     assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text(encoding="utf-8")
+
+
+def test_the_service_page_runs_as_written(recommender, tmp_path):
+    if not (shutil.which("bash") and shutil.which("curl")):
+        pytest.skip("The page's commands need bash and curl")
+    script = "".join(blocks(ROOT / "docs" / "service.md", "bash")).replace("8000", str(free_port()))
+    setting = """set -e; trap 'kill $! || true' EXIT
+        curl() { command curl -s --fail --noproxy '*' "$@"; echo; }
+    """
+    done = subprocess.run(
+        ["bash", "-c", setting + script], cwd=tmp_path, env=with_scripts(), capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    bob, page, _, dee, _, later, export, forgotten = (
+        json.loads(line)["rows"] for line in done.stdout.splitlines() if line.startswith("{")
+    )
+    assert [(row["title"], row["stars"]) for row in bob] == [("Blade Runner", None)]
+    assert [row["rank"] for row in page] == [3, 4]
+    assert (dee[0]["title"], dee[0]["reasons"]) == (
+        "Blade Runner",
+        ["Ridley Scott directed Alien, which you watched"],
+    )
+    assert {row["title"] for row in later} == {"Blade Runner", "Prometheus"}
+    assert [row["views"] for row in export] == [1, 2] and forgotten == [{"user": "bob", "entries": 3}]
+
+
+def test_the_attach_pages_schema_fits_such_a_graph(on_neo4j, neo4j_server, tmp_path):
+    query(
+        neo4j_server, "CREATE (:Customer {id: 1})-[:PLAYED {at: datetime()}]->(:Title {id: 1, name: 'Heat'})"
+    )
+    (tmp_path / "graph.toml").write_text(*blocks(ROOT / "docs" / "attach.md", "toml"))
+    assert on_neo4j.attach(tmp_path / "graph.toml")[0].views == 1
+    on_neo4j.detach()
+
+
+def test_the_serve_containers_command_passes_its_health_check(empty_neo4j):
+    service, port = (
+        yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]["serve"],
+        str(free_port()),
+    )
+    entry, command = map(
+        json.loads, re.findall(r"^(?:ENTRYPOINT|CMD) (.*)", (ROOT / "Dockerfile").read_text(), re.M)
+    )
+    given = environment(empty_neo4j) | {"REELGRAPH_TOKEN": "a-token-of-some-length"}
+    variables = with_scripts() | {name: given[name] for name in service["environment"]} | {"no_proxy": "*"}
+    check = [word.replace("8000", port) for word in service["healthcheck"]["test"][1:]]
+    with subprocess.Popen(
+        [*entry, *command, "--host", "127.0.0.1", "--port", port], env=variables, stderr=subprocess.PIPE
+    ) as server:
+        try:
+            assert b"Reelgraph is at" in server.stderr.readline()
+            subprocess.run(check, env=variables, check=True)
+        finally:
+            server.terminate()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def with_scripts():
+    """The environment, with this Python's commands first on the path."""
+    return os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}

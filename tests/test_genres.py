@@ -9,7 +9,7 @@ from loader.core.schema import GENRE
 from loader.formats.sample import films as bundled
 from recommender import NotReadyError, Recommender
 from recommender.models.genres.audience import labels_of
-from tests.fixtures import query, run, run_json, tiny
+from tests.fixtures import put, query, run, run_json, tiny
 
 
 def edited_sample():
@@ -24,7 +24,7 @@ def edited_sample():
 
 
 def test_the_genres_command(recommender):
-    recommender.store.load(edited_sample(), replace=False)
+    put(recommender.store, edited_sample(), replace=False)
     recommender.train()
     for model in ("ridge", "bernoulli"):
         halloween, unseen = run_json("genres", "--unlabeled", "--model", model)
@@ -39,7 +39,7 @@ def test_the_genres_command(recommender):
 
 
 def test_train_writes_what_the_audience_sees_once(on_neo4j, neo4j_server):
-    on_neo4j.store.load(edited_sample(), replace=False)
+    put(on_neo4j.store, edited_sample(), replace=False)
     on_neo4j.train()
     on_neo4j.train()
     edges = query(
@@ -55,8 +55,10 @@ def test_train_writes_what_the_audience_sees_once(on_neo4j, neo4j_server):
 
 def test_without_any_label_there_is_a_message():
     with Recommender() as recommender:
-        recommender.store.load(
-            replace(tiny(), links={**tiny().links, GENRE: tiny().links[GENRE][:0]}), replace=False
+        put(
+            recommender.store,
+            replace(tiny(), links={**tiny().links, GENRE: tiny().links[GENRE][:0]}),
+            replace=False,
         )
         recommender.train()
         with pytest.raises(NotReadyError, match="Add a catalogue"):

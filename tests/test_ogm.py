@@ -10,7 +10,7 @@ from loader.core.errors import UnavailableError
 from recommender import Recommender
 from recommender.ogm import Actor, Director, Genre, Movie, User, connect
 from recommender.store.server import choose
-from tests.fixtures import environment, query, tiny, wipe
+from tests.fixtures import environment, put, query, tiny, wipe
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +19,7 @@ def home(neo4j_server, tmp_path_factory):
     home = tmp_path_factory.mktemp("ogm")
     choose(home, neo4j_server)
     with Recommender(home) as recommender:
-        recommender.store.load(tiny(), replace=False)
+        put(recommender.store, tiny(), replace=False)
         recommender.train()
         recommender.seen("me", "Witness")
     return home

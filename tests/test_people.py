@@ -11,10 +11,10 @@ import pandas as pd
 import pytest
 
 from loader.core.dataset import Dataset
-from recommender import NotFoundError, Recommender, ReelgraphError, UsageError
+from recommender import Recommender, ReelgraphError, UsageError
 from recommender.answers.query import MODELS
 from recommender.services.data import store_dataset
-from tests.fixtures import query, run, run_json, tiny
+from tests.fixtures import put, query, run, run_json, tiny
 
 LETTERBOXD = """Date,Name,Year,Letterboxd URI,Rating
 2024-03-02,Alien,1979,https://boxd.it/a,4.5
@@ -117,7 +117,7 @@ def test_a_persons_affine_edges_follow_their_ratings_and_each_training(on_neo4j,
         )
         return sorted((row["e"], row["l"]) for row in rows)
 
-    on_neo4j.store.load(tiny(), replace=False)
+    put(on_neo4j.store, tiny(), replace=False)
     on_neo4j.rate("ann", "Witness", 4)
     on_neo4j.train()
     assert affine() == [("Drama", 1), ("Harrison Ford", 1), ("Peter Weir", 1)]
@@ -165,12 +165,10 @@ def test_ratings_survive_other_data_and_are_matched_again(with_ann):
 def test_a_person_is_never_merged_with_a_loaded_user(with_ann, ratings_file):
     with pytest.raises(UsageError, match="'a' is the id of a user"):
         with_ann.import_ratings(ratings_file, "a")
-    with pytest.raises(NotFoundError):
-        with_ann.forget("a")
     data, before = tiny(), with_ann.store.state()
     clashing = Dataset.of("clashing", data.movies, data.ratings[:1].assign(user_id="ann"))
     with pytest.raises(ReelgraphError, match="id is 'ann'"):
-        with_ann.store.load(clashing, replace=True)
+        put(with_ann.store, clashing, replace=True)
     assert with_ann.store.state() == before
     assert with_ann.store.history("a") == {"1": 5, "2": 4, "5": 2}
 

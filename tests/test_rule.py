@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from recommender import NotReadyError, Recommender
-from tests.fixtures import query, tiny
+from tests.fixtures import put, query, tiny
 
 # a likes Alien and Blade Runner:  Scott 1, Weaver 1/2, Ford 1/2, Sci-Fi 1, Horror 1/2
 # b likes Prometheus and Aliens:   Scott 1/2, Cameron 1/2, Weaver 1/2, Rapace 1/2, Sci-Fi 1
@@ -64,7 +64,7 @@ def test_the_like_threshold(on_tiny):
 def test_without_people_the_rule_names_the_cure(recommender):
     dataset = tiny()
     without_makers = {kind: table[:0] if kind.is_maker else table for kind, table in dataset.links.items()}
-    recommender.store.load(replace(dataset, links=without_makers), replace=False)
+    put(recommender.store, replace(dataset, links=without_makers), replace=False)
     recommender.train()
     with pytest.raises(NotReadyError, match="Load it again"):
         recommender.recommend("a", model="rule")

@@ -6,7 +6,7 @@ from loader.core.dataset import Dataset
 from loader.formats.sample import films as bundled
 from recommender import DataError, Recommender
 from recommender.models.ratings import Ratings
-from tests.fixtures import run, run_json
+from tests.fixtures import put, run, run_json
 
 
 def test_predict_agrees_with_the_stars_on_a_recommendation(recommender):
@@ -49,7 +49,7 @@ def test_an_unrated_movie_is_placed_by_the_graph_with_a_wider_range(sample):
     ratings = data.ratings[data.ratings["movie_id"] != movie]
     pairs = pd.DataFrame({"user": data.user_ids, "movie_id": movie})
     with Recommender() as cold:
-        cold.store.load(Dataset.of("cold", data.movies, ratings, data.links), replace=False)
+        put(cold.store, Dataset.of("cold", data.movies, ratings, data.links), replace=False)
         cold.train()
         without, known = (recommender.predict(pairs=pairs).to_frame() for recommender in (cold, sample))
     assert (without["high"] - without["low"]).mean() > (known["high"] - known["low"]).mean()

@@ -2,10 +2,13 @@
 // $userId, $otherUserId: the two users.
 // Twelve films that both liked: the best liked first, and of those the ones that fewest people rated.
 CALL () { MATCH (state:Reelgraph) RETURN state.likeFrom AS likeFrom }
-MATCH path = (:User {userId: toString($userId)})-[mine:RATED]->(film)
-             <-[theirs:RATED]-(:User {userId: toString($otherUserId)})
+MATCH path = (:User {userId: toString($userId)})-[mine:RATED|VIEWED]->(film)
+             <-[theirs:RATED|VIEWED]-(:User {userId: toString($otherUserId)})
 USING JOIN ON film  // reach each film from both users, rather than walk on to all who rated it
-WHERE mine.rating >= likeFrom AND theirs.rating >= likeFrom
+// A view counts as a like, unless a rating says otherwise.
+WITH film, likeFrom, coalesce(max(mine.rating), likeFrom) AS ours, coalesce(max(theirs.rating), likeFrom) AS others,
+     max([coalesce(mine.rating, 0) + coalesce(theirs.rating, 0), path])[1] AS path
+WHERE ours >= likeFrom AND others >= likeFrom
 RETURN path
-ORDER BY mine.rating + theirs.rating DESC, COUNT { (film)<-[:RATED]-() }, film.movieId
+ORDER BY ours + others DESC, COUNT { (film)<-[:RATED|VIEWED]-() }, film.movieId
 LIMIT 12

@@ -4,5 +4,5 @@
 MATCH (person:Actor|Director WHERE toLower(person.name) = toLower($name))
 MATCH path = (person)-[:ACTED_IN|DIRECTED]->(film)
 RETURN path
-ORDER BY COUNT { (film)<-[:RATED]-() } DESC, film.movieId
+ORDER BY COUNT { (film)<-[:RATED|VIEWED]-() } DESC, film.movieId
 LIMIT 25

@@ -10,6 +10,7 @@ CALL () {
   MATCH (n:Entry) WITH count(n) AS count RETURN 'Entry' AS kind, count UNION ALL
   MATCH (n:ModelPart) WITH count(n) AS count RETURN 'ModelPart' AS kind, count UNION ALL
   MATCH (:User)-[r:RATED]->() WITH count(r) AS count RETURN 'RATED' AS kind, count UNION ALL
+  MATCH (:User)-[r:VIEWED]->() WITH count(r) AS count RETURN 'VIEWED' AS kind, count UNION ALL
   MATCH (:User)-[r:WATCHED]->() WITH count(r) AS count RETURN 'WATCHED' AS kind, count UNION ALL
   MATCH (:User)-[r:ENTERED]->() WITH count(r) AS count RETURN 'ENTERED' AS kind, count UNION ALL
   MATCH (:Director)-[r:DIRECTED]->() WITH count(r) AS count RETURN 'DIRECTED' AS kind, count UNION ALL

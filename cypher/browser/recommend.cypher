@@ -3,11 +3,14 @@
 // From the user to the films that they watched, unless they gave under 3 stars, and on to where those lead.
 MATCH (state:Reelgraph), (user:User {userId: toString($userId)})
 WITH user, state.likeFrom AS likeFrom,
-     [(user)-[:RATED|WATCHED]->(film) | coalesce(film.sameAs, film.movieId)] +
+     [(user)-[:RATED|VIEWED|WATCHED]->(film) | coalesce(film.sameAs, film.movieId)] +
      [(user)-[:ENTERED]->(entry WHERE entry.likelyId IS NOT NULL) | entry.likelyId] AS seen
 CALL (user, likeFrom) {
-  MATCH (user)-[rated:RATED|WATCHED]->(film)
-  WITH film, coalesce(rated.rating, 3.5) AS stars, coalesce(rated.rating, 0) >= likeFrom AS liked
+  MATCH (user)-[event:RATED|VIEWED|WATCHED]->(film)
+  WITH film, max(event.rating) AS rating, count(CASE WHEN event:VIEWED THEN 1 END) AS views
+  // Without a rating, a film counts as 3.5 stars, and as more with each further view.
+  WITH film, coalesce(rating, 5 - 1.5 / CASE views WHEN 0 THEN 1 ELSE views END) AS stars,
+       coalesce(rating >= likeFrom, views > 0) AS liked
   WHERE stars >= 3 OR liked
   MATCH (film)-[edge:LEADS_TO]->(next)
   WITH next, film, liked, stars / 5 * edge.weight AS term

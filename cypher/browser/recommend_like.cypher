@@ -7,7 +7,7 @@ CALL (title) {
   WHERE title = 'id:' + film.movieId OR any(name IN [film.title] + coalesce(film.aliases, [])
         WHERE toLower(title) IN [toLower(name), toLower(name) + ' (' + film.year + ')'])
   RETURN film
-  ORDER BY toLower(film.title) <> toLower(title), COUNT { (film)<-[:RATED]-() } DESC, film.movieId LIMIT 1
+  ORDER BY toLower(film.title) <> toLower(title), COUNT { (film)<-[:RATED|VIEWED]-() } DESC, film.movieId LIMIT 1
 }
 WITH collect(DISTINCT film) AS liked, collect(coalesce(film.sameAs, film.movieId)) AS seen
 UNWIND liked AS film

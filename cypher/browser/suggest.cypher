@@ -12,7 +12,7 @@ WHERE EXISTS { (film)-[:ACTED_IN|IN_GENRE]-(b) }
 WITH user, film, sum(term) AS score, collect(a.name + ' + ' + b.name)[0] AS strongestPair
 WITH user, collect({film: film, score: score, strongestPair: strongestPair}) AS candidates
 // An imported row that probably means a film counts as having seen it.
-WITH candidates, [(user)-[:RATED|WATCHED]->(film) | film.movieId] +
+WITH candidates, [(user)-[:RATED|VIEWED|WATCHED]->(film) | film.movieId] +
                  [(user)-[:ENTERED]->(entry WHERE entry.likelyId IS NOT NULL) | entry.likelyId] AS seen
 UNWIND [candidate IN candidates WHERE NOT candidate.film.movieId IN seen] AS pick
 RETURN pick.film.title AS title, pick.film.year AS year, round(pick.score, 9) AS score,

@@ -2,7 +2,7 @@
 // No parameters.
 // Films with 20 ratings or more whose audience suggests a genre that they do not list, the surest first.
 MATCH (film:Movie)
-WHERE COUNT { (film)<-[:RATED]-() } >= 20
+WHERE COUNT { (film)<-[:RATED|VIEWED]-() } >= 20
 CALL (film) {
   MATCH (film)-[perceived:PERCEIVED_AS]->(genre)
   RETURN genre.name AS perceivedAs, perceived.probability AS probability

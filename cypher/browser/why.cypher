@@ -4,13 +4,14 @@
 // Paths from the user, through films they liked, to this one: by way of up to five of its people and
 // genres, people first, with two liked films for each.
 MATCH (film:Movie WHERE toLower(film.title) = toLower($title))
-WITH film ORDER BY COUNT { (film)<-[:RATED]-() } DESC, film.movieId LIMIT 1
+WITH film ORDER BY COUNT { (film)<-[:RATED|VIEWED]-() } DESC, film.movieId LIMIT 1
 WITH film, [(film)-[:DIRECTED|ACTED_IN|IN_GENRE]-(related) | related] AS related
 CALL () { MATCH (state:Reelgraph) RETURN state.likeFrom AS likeFrom }
-MATCH (user:User {userId: toString($userId)})-[rated:RATED]->(liked)
-WHERE rated.rating >= likeFrom AND liked <> film
+MATCH (user:User {userId: toString($userId)})-[event:RATED|VIEWED]->(liked WHERE liked <> film)
+WITH film, related, user, liked, likeFrom, max([coalesce(event.rating, 0), event])[1] AS rated
+WHERE coalesce(rated.rating >= likeFrom, true)  // a view counts as a like, unless a rating says otherwise
 WITH film, related, user, rated, liked
-ORDER BY rated.rating DESC, liked.movieId
+ORDER BY coalesce(rated.rating, 0) DESC, liked.movieId
 UNWIND [(liked)-[link:DIRECTED|ACTED_IN|IN_GENRE]-(shared WHERE shared IN related) |
         {rated: rated, link: link, shared: shared}] AS step
 WITH film, user, step.shared AS shared, collect(step) AS steps

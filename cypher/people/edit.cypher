@@ -1,10 +1,8 @@
 // Applies the difference between what a person had and what they have now.
-MERGE (u:@User {@userId: $userId})
-ON CREATE SET u.name = $userId, u.reelgraph = 'entered'
-WITH u
+MATCH (u:@User {@userId: $userId, reelgraph: 'entered'})
 CALL () {
   UNWIND $oldEntries AS id
-  MATCH (e:Entry WHERE elementId(e) = id)
+  MATCH (e:@Entry WHERE elementId(e) = id)
   DETACH DELETE e
 }
 CALL () {
@@ -14,14 +12,13 @@ CALL () {
 }
 CALL (u) {
   UNWIND $entries AS entry
-  CREATE (u)-[:ENTERED]->(e:Entry {reelgraph: 'entered'})
+  CREATE (u)-[:@ENTERED]->(e:@Entry {reelgraph: 'entered'})
   SET e += entry
 }
 CALL (u) {
   UNWIND $edges AS edge
   MATCH (m:@Movie {@movieId: edge[0]})
-  FOREACH (rating IN [rating IN [edge[1]] WHERE rating IS NOT NULL] |
-    CREATE (u)-[:RATED {rating: rating, timestamp: edge[2]}]->(m))
-  FOREACH (unrated IN [rating IN [edge[1]] WHERE rating IS NULL] |
-    CREATE (u)-[:WATCHED {timestamp: edge[2]}]->(m))
+  FOREACH (_ IN CASE WHEN edge[1] IS NOT NULL THEN [1] END |
+    CREATE (u)-[:@RATED {rating: edge[1], timestamp: edge[2]}]->(m))
+  FOREACH (_ IN CASE WHEN edge[1] IS NULL THEN [1] END | CREATE (u)-[:@WATCHED {timestamp: edge[2]}]->(m))
 }

@@ -1,4 +1,2 @@
-MATCH (u:@User {@userId: $userId})
-RETURN u.reelgraph = 'entered' AS person,
-       [(u)-[:ENTERED]->(e:Entry) | [elementId(e), properties(e)]] AS entries,
-       [(u)-[r:RATED|WATCHED]->(m) | [elementId(r), m.@movieId, r.rating, r.timestamp]] AS edges
+MATCH (u:@User {@userId: $userId, reelgraph: 'entered'})
+RETURN [(u)-[:@ENTERED]->(e) | [elementId(e), properties(e)]] AS entries

@@ -1,4 +1,4 @@
-MATCH (m:@Movie {reelgraph: 'loaded'})
-WITH COLLECT { MATCH (m)-[r:@relationship]-(e:@label {reelgraph: 'loaded'}) RETURN [@columns] } AS rows
+MATCH (m:@Movie WHERE m.@movieId IS NOT NULL)
+WITH COLLECT { MATCH (m)-[r:@relationship]-(e:@label) RETURN [@columns] } AS rows
 WHERE rows <> []
 RETURN rows

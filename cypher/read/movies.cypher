@@ -1,2 +1,2 @@
-MATCH (m:@Movie {reelgraph: 'loaded'})
+MATCH (m:@Movie WHERE m.@movieId IS NOT NULL)
 RETURN collect([@columns]) AS rows

@@ -1,11 +1,8 @@
 // A record per user: the driver spends far more on a record than on a list's item.
-// A movie goes by its internal id, as reading a property of each would double the time.
-MATCH (u:@User)
-WHERE u.reelgraph IS NOT NULL
+// A movie goes by its internal id, as reading a property of each would double the time. A view has NaN stars.
+@users
 CALL (u) {
-  MATCH (u)-[r:RATED]->(m)
-  WITH id(m) AS movie, r.rating AS rating
-  WHERE rating IS NOT NULL
-  RETURN collect(movie) AS movies, collect(rating) AS ratings
+  MATCH (u)-[r:@events]-@to(m)
+  RETURN collect(id(m)) AS movies, collect(coalesce(@stars, NaN)) AS ratings, @times AS times
 }
-RETURN u.@userId AS user, movies, ratings
+RETURN toString(u.@userId) AS user, movies, ratings, times

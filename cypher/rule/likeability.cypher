@@ -1,6 +1,7 @@
 // likeability(u, e) = u's liked movies linked to e ÷ all of u's liked movies; the top 30 of each kind.
-MATCH (state:Reelgraph), (:@User {@userId: $userId})-[r:RATED]->(m:@Movie)
-WHERE r.rating >= state.likeFrom
+MATCH (state:Reelgraph), (:@User {@userId: $userId})-[r:@events]->(m:@Movie)
+WITH m, state.likeFrom AS likeFrom, max(r.rating) AS stars
+WHERE stars IS NULL OR stars >= likeFrom  // a view counts as a like, unless a rating says otherwise
 WITH collect(m) AS liked
 UNWIND liked AS m
 MATCH (m)-[:@links]-(e {reelgraph: 'loaded'})

@@ -1,1 +1,1 @@
-CREATE INDEX reelgraph_people IF NOT EXISTS FOR (n:@User) ON (n.reelgraph)
+CREATE INDEX reelgraph_@name IF NOT EXISTS FOR (n:@User) ON (n.reelgraph)

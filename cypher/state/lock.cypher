@@ -1,4 +1,4 @@
-// Every write transaction starts here. The SET takes the node's lock, so writers run one at a time
+// A write that changes the state starts here. The SET takes the node's lock, so those run one at a time
 // and each sees the state that the one before it left.
 MATCH (r:Reelgraph)
 SET r.singleton = true

@@ -1,2 +1,3 @@
 UNWIND $rows AS row
-CREATE (:@label {@properties, reelgraph: 'loaded'})
+CREATE (n:@label {@properties, reelgraph: 'loaded'})
+@more

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
+from loader.core.properties import Properties
 from loader.core.schema import ACTOR, DIRECTOR, GENRE, KINDS, MOVIE_COLUMNS, RATING_COLUMNS, Kind
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """Ratings, and what is known of the movies. Build one with `Dataset.of`.
+    """Ratings and views, and what is known of the movies. Build one with `Dataset.of`.
 
     Movies and users are sorted by id, as text, and ratings by user, then movie. The categories of
     `ratings.movie_id` are `movies.movie_id`, so a rating's codes are positions in those orders.
+    A row without stars is a view, and only views may repeat a user and movie.
     """
 
     name: str
@@ -24,6 +26,9 @@ class Dataset:
     ratings: pd.DataFrame
     links: Mapping[Kind, pd.DataFrame]  # a table for every kind
     notes: tuple[str, ...] = ()  # what reading dropped, mended or doubts, each with its count
+    properties: Properties = field(default_factory=dict)
+    scale: float | None = None  # the top of the scale that the ratings had before they became stars, or LIKES
+    is_own: bool = False  # a user's own tables, and no public data set
 
     @classmethod
     def of(
@@ -33,16 +38,18 @@ class Dataset:
         ratings: pd.DataFrame | None = None,
         links: Mapping[Kind, pd.DataFrame] = {},
         notes: Sequence[str] = (),
+        properties: Properties | None = None,
     ) -> Dataset:
-        """Type and sort tables that are already checked: no row repeats, and every movie id is listed."""
+        """Type and sort tables that are already checked: none repeats wrongly, and every movie is listed."""
         movies = _typed(movies, MOVIE_COLUMNS).sort_values("movie_id", ignore_index=True)
-        movies["aliases"] = [list(titles) if np.iterable(titles) else [] for titles in movies["aliases"]]
+        aliases = [list(titles) if np.iterable(titles) else [] for titles in movies["aliases"]]
+        movies["aliases"] = pd.Series(aliases, dtype=object)
         tables = {}
         for kind in KINDS:
             order = ["movie_id", *kind.link_properties, kind.id_column]
             tables[kind] = _typed(links.get(kind), kind.columns).sort_values(order, ignore_index=True)
         ratings = _aligned(_typed(ratings, RATING_COLUMNS), pd.Index(movies["movie_id"]))
-        return cls(name, movies, ratings, tables, tuple(notes))
+        return cls(name, movies, ratings, tables, tuple(notes), properties or {})
 
     @property
     def user_ids(self) -> pd.Index:
@@ -52,11 +59,13 @@ class Dataset:
         entities = {
             kind.table: self.links[kind][kind.id_column].nunique() for kind in (ACTOR, DIRECTOR, GENRE)
         }
+        views = int(self.ratings["rating"].isna().sum())
         return {
             "users": len(self.user_ids),
             "movies": len(self.movies),
-            "ratings": len(self.ratings),
+            "ratings": len(self.ratings) - views,
             **entities,
+            "views": views,
         }
 
 

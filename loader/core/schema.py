@@ -15,9 +15,10 @@ MOVIE_COLUMNS = {
 RATING_COLUMNS = {
     "user_id": "category",
     "movie_id": "category",
-    "rating": "float32",  # stars, 0.5 to 5
+    "rating": "float32",  # stars, 0.5 to 5; NaN for a view
     "timestamp": "Int64",  # seconds since 1970
 }
+LIKES = -1.0  # in place of the top of a scale, for ratings that were likes and dislikes
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ def _ratings(file: File, separator: str, scale: float | None, notes: list[str]) 
     utf8 = file.text("latin-1").encode()
     timed = utf8[:200].lstrip().partition(b"\n")[0].count(separator.encode()) > 2  # some copies are not
     rows = _fields(file.name, utf8, separator, RATING_FIELDS if timed else RATING_FIELDS[:3])
-    stars, read_as = ratings.read(rows, scale, notes)
+    stars, read_as, _ = ratings.read(rows, scale, notes)
     notes.append(describe(rows, read_as))
     return ratings.latest(rows.ids("user"), rows.ids("movie"), stars, dates.read(rows, notes), notes)
 

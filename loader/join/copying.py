@@ -9,6 +9,7 @@ import pandas as pd
 from loader.core.dataset import Dataset
 from loader.core.notes import note_count
 from loader.core.packed import Array
+from loader.core.properties import Properties
 from loader.core.schema import MOVIE_COLUMNS, Kind
 from loader.formats.assemble import positions
 from loader.join.linking import untitled
@@ -34,7 +35,8 @@ def copied(ours: Dataset, theirs: Dataset, film: Array, labelled: Array, notes: 
         else:
             added = _in_our_vocabulary(kind, under_our_ids(theirs.links[kind], have, labelled), have, notes)
         links[kind] = pd.concat([have, added])
-    joined = Dataset.of(ours.name, _filled(ours.movies, theirs.movies, film), None, links, notes)
+    movies = _filled(ours.movies, theirs.movies, film)
+    joined = Dataset.of(ours.name, movies, None, links, notes, _properties(ours, theirs, film))
     return replace(joined, ratings=ours.ratings)  # the movies' ids and order are as they were
 
 
@@ -58,6 +60,14 @@ def _filled(ours: pd.DataFrame, theirs: pd.DataFrame, rows: Array) -> pd.DataFra
         for title, own, their_title, others in names
     ]
     return movies
+
+
+def _properties(ours: Dataset, theirs: Dataset, rows: Array) -> Properties:
+    their_ids, properties = theirs.movies["movie_id"].tolist(), dict(ours.properties)
+    for movie, row in zip(ours.movies["movie_id"].tolist(), rows.tolist(), strict=True):
+        if row >= 0 and (added := theirs.properties.get(their_ids[row])):
+            properties[movie] = added | properties.get(movie, {})
+    return properties
 
 
 def _other_titles(title: str, names: list[str]) -> list[str]:

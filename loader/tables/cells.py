@@ -42,6 +42,7 @@ class Table:
     preview: Sequence[Sequence[str]] = ()  # the first cells under each heading, known or not
     remarks: Sequence[str] = ()  # on how the file was read
     ends_mid_line: bool = False
+    cells_at: Callable[[int], pa.ChunkedArray] = field(default=pa.chunked_array)  # any column, by position
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
@@ -154,6 +155,7 @@ class Table:
             self,
             columns={name: cells.filter(keep) for name, cells in self.columns.items()},
             place=lambda row: self.place(row if row < 0 else int(np.flatnonzero(keep)[row])),
+            cells_at=lambda at: self.cells_at(at).filter(keep),
         )
 
     def without_empty_rows(self) -> Table:
@@ -235,6 +237,7 @@ def split(
         {column: [position] for column, position in positions.items()},
         [column[:PREVIEW].to_pylist() for column in cells.columns],
         ends_mid_line=not utf8.endswith((b"\n", b"\r")),
+        cells_at=cells.column,
     )
     last = len(cells) - 1
     if table.ends_mid_line and last >= WHOLE_RUN and [at for at in misfits if any(misfits[at])] == [last]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 _RATING = "(star)?ratings?|score|stars|vote|grade"
 _OWN_RATING = f"(my|mine|your|user|own|personal)({_RATING})|yourated"
+_BEGUN = "(start(ed)?|play|view|session|occurred)"
 _FILM = "(movie|film|item)"
 
 # For each column, patterns for the headings that mean it, best first. They see a heading as `plain` gives it.
@@ -30,9 +31,17 @@ HEADINGS = {
     "seen": ["seen|watched|seenit|viewed", "(watch)?status"],
     "unseen": ["unseen|unwatched|towatch|wanttowatch|wanttosee|(on)?watchlist"],
     "rated_at": ["rated(at|on)|daterated|ratingdate"],
-    "watched": ["(watched|seen|viewed)(at|on|date)|date(watched|seen|viewed)|watchdate"],
-    "timestamp": ["timestamp", "ts|unixtime"],
-    "date": ["datetime", "date", "when", "dateadded|created(at)?", "time"],
+    "watched": ["(watched|seen|viewed|played)(at|on|date)|date(watched|seen|viewed)|watchdate"],
+    "timestamp": ["timestamp", "ts|unixtime|event(time|timestamp|date)"],
+    "date": [
+        "datetime",
+        "date",
+        "when",
+        "dateadded|created(at)?",
+        f"{_BEGUN}(time|at|date|timestamp)",
+        "time",
+    ],
+    "views": ["views|plays|(view|play|watch)count|times(watched|viewed|played)", "count"],
     "genres": ["genres", "genre"],
     "role": ["job", "category", "kind", "role", "credit", "type"],
     "person_id": ["personid", "actorid", "directorid", "nconst"],

@@ -17,6 +17,7 @@ class Options:
     scale: float | None = None  # the highest rating there can be
     columns: str | Sequence[str] | None = None  # every column, in order: "user,-,movie,rating" or a list
     encoding: str | None = None
+    usual_scale: float | None = None  # for a table whose heading names none, if `scale` does not either
 
     def __post_init__(self) -> None:
         if self.scale is not None and not 0 < self.scale < math.inf:

@@ -1,4 +1,4 @@
-"""Checked ratings from any table: in stars, and one for each user and movie."""
+"""Checked ratings from any table: in stars, and at most one for each user and movie."""
 
 from __future__ import annotations
 
@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from loader.core.errors import DataError
 from loader.core.messages import Message, Option, Part
 from loader.core.notes import note_count
 from loader.core.packed import Array
 from loader.core.precedence import winning_rows
-from loader.tables import values
+from loader.core.schema import LIKES
+from loader.tables import headings, values
 from loader.tables.cells import Table
-from loader.tables.headings import scale_in
 
 COLUMNS = ("rating", "liked")  # the first of these that a table has gives its ratings
 WORST, BEST = 0.5, 5.0
@@ -25,12 +26,15 @@ LIKE, DISLIKE = 5.0, 1.0
 class Stars(NamedTuple):
     stars: Array  # NaN where a row has no rating
     scale: str  # what they were read from: "out of 10"
+    top: float | None = None  # of that, if it was one scale and not the usual stars; or LIKES
 
 
-def read(table: Table, scale: float | None, notes: list[str], *, personal: bool = False) -> Stars:
+def read(
+    table: Table, scale: float | None, notes: list[str], *, personal: bool = False, views: bool = False
+) -> Stars:
     """The ratings of a table that may be on any scale: `scale`, or one that its heading or cells name.
 
-    In a `personal` table, a row may have no rating, and 0 means that too.
+    With `views`, a row may have no rating. So may one of a `personal` table, where 0 means that too.
     """
     column = table.require(*COLUMNS)
     spellings, rows = table.distinct(column)
@@ -44,7 +48,7 @@ def read(table: Table, scale: float | None, notes: list[str], *, personal: bool 
             note_count(notes, changed[rows].sum(), what)
 
     missing = values.is_missing(spellings)
-    if not personal:
+    if not (personal or views):
         refuse(missing, "the rating is missing")
     yes, no = (spellings.str.lower().isin(said).to_numpy(bool) for said in (values.YES, values.NO))
     if (yes | no)[np.argmin(missing)]:
@@ -77,7 +81,8 @@ def read(table: Table, scale: float | None, notes: list[str], *, personal: bool 
     scaled = given * BEST / tops
     count(scaled < WORST, "Ratings raised to the lowest there is, half a star")
     in_stars = np.maximum(scaled, WORST).astype(np.float64 if personal else np.float32)
-    return Stars(in_stars[rows], " or ".join(f"out of {each:g}" for each in scales))
+    top = float(scales[0]) if len(scales) == 1 and scales[0] != BEST else None
+    return Stars(in_stars[rows], " or ".join(f"out of {each:g}" for each in scales), top)
 
 
 def out_of(table: Table, top: float) -> Stars:
@@ -98,6 +103,23 @@ def stars(table: Table) -> Array:
     return given.astype(np.float32)
 
 
+def refuse_other(table: Table) -> None:
+    """Stop if a column that would be ignored could hold the ratings."""
+    rating = table.first_of(*COLUMNS)
+    if rating and headings.is_own_rating(table.heading(rating)):
+        return
+    known = {at for tied in table.positions.values() for at in tied}
+    for at, (heading, cells) in enumerate(zip(table.header, table.preview, strict=True)):
+        if at in known or headings.is_public(heading) or not any(cells):
+            continue
+        if rating and headings.ends_in_rating(heading):
+            raise table.either("rating", at, table.positions[rating][0])
+        if not rating and (headings.ends_in_rating(heading) or could_be(cells)):
+            taken, skipped = table.naming("rating", at), table.naming("-", at)
+            cure = "Give ", taken, " to take it, or ", skipped, " to skip it."
+            raise table.error(-1, f"{heading!r} could be your ratings or something else", cure=cure)
+
+
 def could_be(cells: Sequence[str]) -> bool:
     """Whether some cells look like ratings: small numbers or fractions, which do not just count the rows."""
     text = pd.Series(cells, dtype="string").str.strip()
@@ -113,13 +135,19 @@ def latest(
     seconds: pd.arrays.IntegerArray | None,
     notes: list[str],
 ) -> pd.DataFrame:
-    """The rating that wins for each user and movie."""
+    """The rating that wins for each user and movie, and every view: two at the same time are one."""
     if seconds is None:
         seconds = pd.arrays.IntegerArray(np.zeros(len(rating), np.int64), np.ones(len(rating), bool))
-    order = winning_rows(
-        users.codes.astype(np.int64) * len(movies.categories) + movies.codes, rating, seconds
-    )
-    note_count(notes, len(rating) - len(order), "Duplicate ratings dropped, keeping the latest")
+    pairs = users.codes.astype(np.int64) * len(movies.categories) + movies.codes
+    views = np.flatnonzero(np.isnan(rating))
+    rated = np.flatnonzero(~np.isnan(rating)) if len(views) else slice(None)
+    order = winning_rows(pairs[rated], rating[rated], seconds[rated])
+    note_count(notes, len(rating) - len(views) - len(order), "Duplicate ratings dropped, keeping the latest")
+    if len(views):
+        timed = pd.DataFrame({"pair": pairs[views], "time": seconds[views]})
+        again = (timed.duplicated() & timed["time"].notna()).to_numpy()
+        note_count(notes, again.sum(), "Duplicate views dropped, as they have the same time")
+        order = np.append(np.arange(len(rating))[rated][order], views[~again])
     return pd.DataFrame(
         {
             "user_id": users[order],
@@ -149,7 +177,7 @@ def _fractions(spellings: pd.Series[str]) -> tuple[Array, Array]:
 
 
 def _top(table: Table, column: str, scale: float | None) -> float | None:
-    headed = scale_in(heading := table.heading(column))
+    headed = headings.scale_in(heading := table.heading(column))
     if scale and headed and scale != headed:
         raise table.error(
             -1, f"the heading {heading!r} is out of {headed:g}, against ", Option("scale", scale)
@@ -165,16 +193,20 @@ def _are_likes(table: Table, column: str, given: Array, personal: bool) -> bool:
     if column == "liked" or -1 in distinct or not personal:
         return True
     if distinct == {1, 0} or (distinct == {1} and len(table) > 2):
-        as_likes = table.naming("liked", table.positions[column][0])
-        raise table.error(
-            -1, "1 could be a like or one star", cure=["Give ", as_likes, ", or ", Option("scale", 5), "."]
-        )
+        raise like_or_star(table, column)
     return False
+
+
+def like_or_star(table: Table, column: str) -> DataError:
+    as_likes = table.naming("liked", table.positions[column][0])
+    return table.error(
+        -1, "1 could be a like or one star", cure=["Give ", as_likes, ", or ", Option("scale", 5), "."]
+    )
 
 
 def _likes(liked: Array, missing: Array, rows: Array) -> Stars:
     given = np.select([missing, liked], [np.nan, LIKE], DISLIKE).astype(np.float32)
-    return Stars(given[rows], f"likes and dislikes, as {LIKE:g} stars and {DISLIKE:g}")
+    return Stars(given[rows], f"likes and dislikes, as {LIKE:g} stars and {DISLIKE:g}", LIKES)
 
 
 def _check_stars(given: Array, tops: Array, refuse: Callable[..., None]) -> None:

@@ -6,7 +6,7 @@ notes.append(describe(table))
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
@@ -26,6 +26,7 @@ from loader.tables.headings import meanings, plain
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".parquet")
 NO_SEPARATOR = "\x1f"  # for a table of one column, whose cells may hold commas
 SEPARATORS = (",", ";", "\t", "|", " ")
+FRAME_NAME = "reelgraph_name"  # in a frame's `attrs`, what messages call it
 HEADER_WITHIN = 50  # lines
 SAID = {"rated_at": "date", "watched": "date", "uri": "address"}  # what `describe` calls these columns
 NEVER_WORDS = ("rating", "liked", "year", "imdb_id", "tmdb_id")  # so a word there is a heading
@@ -44,14 +45,14 @@ class _Start(NamedTuple):
 def read_table(source: File | pd.DataFrame, columns: Sequence[str] = ()) -> Table:
     """The known columns of a text file, a sheet, a Parquet file or a frame. `columns` overrules a header."""
     if isinstance(source, pd.DataFrame):
-        return _from_frame("the data frame", source, columns)
+        return _from_frame(source.attrs.get(FRAME_NAME, "the data frame"), source, columns)
     if source.suffix == ".parquet":
         return _from_frame(source.name, sheets.parquet(source), columns)
     return _from_text(source, columns)
 
 
-def describe(table: Table, scale: str = "") -> str:
-    """A line that says which column was taken for what, the `scale` of the ratings, and what was ignored."""
+def describe(table: Table, scale: str = "", kept: Mapping[int, str] = {}) -> str:
+    """A line that says which column was taken for what, on what `scale`, and which were `kept` or ignored."""
     taken = {table.positions[column][0]: column for column in table.columns}
 
     def told(at: int) -> str:
@@ -60,7 +61,11 @@ def describe(table: Table, scale: str = "") -> str:
         return f"{words} ({scale})" if scale and taken[at] in ("rating", "liked") else words
 
     parts = [f"took {', '.join(map(told, sorted(taken)))}"]
-    if ignored := [heading for at, heading in enumerate(table.header) if heading and at not in taken]:
+    if kept:
+        parts.append(f"kept {some(list(kept.values()), 8, ', ')}")
+    if ignored := [
+        heading for at, heading in enumerate(table.header) if heading and at not in {*taken, *kept}
+    ]:
         parts.append(f"ignored {some(ignored, 8, ', ')}")
     return f"{PurePath(table.name).name}: {'; '.join([*parts, *table.remarks])}."
 
@@ -173,14 +178,19 @@ def _from_frame(name: str, frame: pd.DataFrame, columns: Sequence[str]) -> Table
         raise _wrong_count(name, columns, len(header))
     if not (positions := meanings(columns or header)):
         raise _no_header(name)
-    try:
-        cells = {column: sheets.as_text(frame.iloc[:, tied[0]]) for column, tied in positions.items()}
-    except (pa.ArrowException, UnicodeError, OverflowError) as error:
-        raise DataError(f"{name} has cells that are not text, numbers or dates: {error}.") from error
+
+    def cells_at(at: int) -> pa.ChunkedArray:
+        try:
+            return sheets.as_text(frame.iloc[:, at])
+        except (pa.ArrowException, UnicodeError, OverflowError) as error:
+            raise DataError(f"{name} has cells that are not text, numbers or dates: {error}.") from error
+
+    def place(row: int) -> str:
+        return "header" if row < 0 else f"row {row + 1}"
+
+    cells = {column: cells_at(tied[0]) for column, tied in positions.items()}
     preview = [list(map(str, column.dropna())) for _, column in frame.head(PREVIEW).items()]
-    table = Table(
-        name, cells, lambda row: "header" if row < 0 else f"row {row + 1}", header, positions, preview
-    )
+    table = Table(name, cells, place, header, positions, preview, cells_at=cells_at)
     if not (table := table.without_empty_rows()):
         raise NoRowsError(f"{name} has no rows.")
     return table

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -69,6 +71,12 @@ def imdb_ids(table: Table, column: str) -> pd.Series[str]:
 def integers(floats: Array) -> pd.arrays.IntegerArray:
     with np.errstate(invalid="ignore"):  # what NaN becomes is hidden by the mask
         return pd.arrays.IntegerArray(floats.astype(np.int64), np.isnan(floats))
+
+
+def as_list(column: Any) -> list[Any]:
+    """A NumPy or pandas column as Python values, with None for what is missing."""
+    plain = column if isinstance(column, np.ndarray) else column.to_numpy(object, na_value=None)
+    return list(plain.tolist())
 
 
 def since_1970(times: pd.Series[pd.Timestamp]) -> Array:

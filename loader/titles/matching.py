@@ -177,6 +177,8 @@ class TitleIndex:
             return movies[0]
         closest = next(filter(len, self._grades(text)), ())
         near = self._most_rated({*movies, *map(int, closest)})
+        if (movie := self.ids.find(text)) is not None:  # an id, given as if it were a title
+            near = [movie, *(other for other in near if other != movie)]
         cure = "Did you mean:" if near else Message("Try ", Command("search"), " with fewer words.")
         cause = f'No movie is called "{text}". {self.last_year_note}'.strip()
         raise NotFoundError(cause, cure=cure, candidates=self._offered(near[:_MOST_OFFERED]))

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from loader.core.errors import UsageError
+from loader.core.messages import Option
 from loader.core.notes import some
 from loader.titles.matching import TitleIndex
 
 User = str | int  # ids are text; a number is taken as its digits
+MovieId = str | int | None  # as rows give it
 Names = str | int | Iterable[str | int] | None
 
 SHOWN = 10  # films in one note
@@ -23,13 +26,21 @@ def as_texts(names: Names) -> list[str]:
     return [] if names is None else [as_text(names)]
 
 
+def one_movie(movie: object, movie_id: object) -> str:
+    """A MOVIE argument, from either way to name a film."""
+    if (movie is None) == (movie_id is None):
+        raise UsageError("Give either ", Option("movie"), " or ", Option("movie_id"), ".")
+    return as_text(movie) if movie_id is None else f"id:{as_text(movie_id)}"
+
+
 def resolve_and_note(index: TitleIndex, names: Sequence[str], role: str, notes: list[str]) -> list[int]:
     """The movie that each name means. A note that starts with `role` lists them, with their years."""
     movies = list(map(index.resolve, names))
     if movies:
         notes.append(f"{role}: {some([index.label(movie) for movie in dict.fromkeys(movies)], SHOWN)}.")
     for name, movie in zip(names, movies, strict=True):
-        if index.is_little_known(movie) and str(index.years[movie]) not in name and not index.is_id(name):
+        may_be_older = index.is_little_known(movie) and index.years[movie] < index.last_year
+        if may_be_older and str(index.years[movie]) not in name and not index.is_id(name):
             notes.append(
                 f"{index.label(movie)} is little known. Did you mean a later film? {index.last_year_note}"
             )

@@ -1,10 +1,12 @@
 """Films that are found by title, by likeness to another, or for a newcomer to rate."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
+from loader.core.packed import Array
 from recommender.answers.variety import varied
 from recommender.catalogue import Catalogue
 from recommender.trained import Trained
@@ -20,11 +22,12 @@ class _Film:
     year: int | None
     genres: tuple[str, ...]
     imdb_id: str | None
+    properties: dict[str, Any] = field(default_factory=dict, repr=False, hash=False, kw_only=True)
 
 
 @dataclass(frozen=True)
 class Found(_Film):
-    ratings: int
+    ratings: int  # how many users rated or watched it
 
 
 @dataclass(frozen=True)
@@ -46,9 +49,9 @@ def found(catalogue: Catalogue, movie: int) -> Found:
     return Found(*catalogue.film(movie), int(catalogue.index.popularity[movie]))
 
 
-def similar_films(trained: Trained, movie: int, n: int) -> list[Similar]:
+def similar_films(trained: Trained, movie: int, n: int, allowed: Array | None) -> list[Similar]:
     catalogue, graph = trained.catalogue, trained.catalogue.graph
-    _, others, scores = trained.blend.most_similar(np.array([movie]), n, catalogue.original)
+    _, others, scores = trained.blend.most_similar(np.array([movie]), n, catalogue.original, allowed)
     own = set(graph.links[movie].tolist())
     rows = []
     for other, score in zip(others.tolist(), scores.tolist(), strict=True):
@@ -66,6 +69,8 @@ def divisive_films(trained: Trained, seen: Iterable[int], n: int) -> list[Found]
     fame = catalogue.index.popularity.astype(float)
     fame[catalogue.original != np.arange(len(fame))] = fame[catalogue.original[list(seen)]] = 0
     known = np.argsort(-fame, kind="stable")[: min(max(WELL_KNOWN, n), np.count_nonzero(fame))]
+    if traits is None:  # without stars, nothing says which films divide people
+        return [found(catalogue, movie) for movie in varied(trained, known, n, variety=1).tolist()]
     loadings = traits.factors[known, :-1] * np.sqrt(traits.prior.variances + traits.prior.explained)[:-1]
     loadings -= loadings.mean(axis=0) if len(known) else 0
     covariance, picks = np.eye(loadings.shape[1]), list[int]()

@@ -31,21 +31,28 @@ class Rated:
     tmdb_id: str | None
     original_title: str | None
     chosen: str | None  # the film that `match` said this is
+    views: int = field(default=0, repr=False)
+    viewed_at: tuple[str, ...] = field(default=(), repr=False)  # of those that have a time
 
     @classmethod
-    def of(cls, entry: Entry) -> Rated:
-        time = None if entry.timestamp is None else EPOCH + timedelta(seconds=entry.timestamp)
+    def of(cls, entry: Entry, views: Sequence[int | None] = ()) -> Rated:
         return cls(
             entry.movie_id,
             entry.title,
             entry.year,
             entry.imdb_id and f"tt{entry.imdb_id}",
             entry.rating,
-            time.isoformat().replace("+00:00", "Z") if time else None,
+            None if entry.timestamp is None else _in_iso(entry.timestamp),
             entry.tmdb_id,
             entry.original_title,
             entry.chosen,
+            len(views),
+            tuple(map(_in_iso, sorted(time for time in views if time is not None))),
         )
+
+
+def _in_iso(seconds: int) -> str:
+    return (EPOCH + timedelta(seconds=seconds)).isoformat().replace("+00:00", "Z")
 
 
 @dataclass(frozen=True)

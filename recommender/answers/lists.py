@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, repeat
+from typing import Any
 
 import numpy as np
 
@@ -13,13 +14,15 @@ from recommender.answers.query import Query
 from recommender.answers.ranker import Ranker, Scorer
 from recommender.answers.reasons import Reason
 from recommender.answers.scoring import ExplainedScores, explained
-from recommender.answers.variety import POOL, varied
+from recommender.answers.variety import PAGE, POOL, varied
 from recommender.models.numerics.top import NEVER, top
 from recommender.models.protocol import CANDIDATES, Scope
 from recommender.models.ratings import DISLIKE_UP_TO, Ratings
 from recommender.trained import Trained
 
 DISCOVERY = 50  # candidates for each place in a list with `discover`
+DEPTH = 4  # candidates for each place in any list
+NO_FORECAST = (None,) * 4
 
 
 @dataclass(slots=True)
@@ -32,12 +35,14 @@ class Recommendation:
     genres: tuple[str, ...]
     imdb_id: str | None
     score: float
-    stars: float  # for a group, this and the next three are of the member who would like it least
-    low: float
-    high: float
-    like_probability: float
+    # The next four are None where the data is views. For a group, they are of whoever would like it least.
+    stars: float | None
+    low: float | None
+    high: float | None
+    like_probability: float | None
     reasons: tuple[str, ...]
     paths: tuple[Reason, ...] = field(repr=False)  # the same reasons, with the films and people they name
+    properties: dict[str, Any] = field(default_factory=dict, repr=False, kw_only=True)
 
 
 @dataclass(slots=True)
@@ -47,9 +52,16 @@ class GroupRecommendation(Recommendation):
 
 @dataclass(frozen=True)
 class ListBuilder:
+    """A list's *head* is cut from a few hundred candidates, and the rest from all the films that are left.
+
+    So no page repeats a film of an earlier one, or passes one over.
+    """
+
     trained: Trained
     query: Query
     ranker: Ranker
+    places: range  # that get rows, counted from 0
+    head_rows: int | None = None  # how many came before, if those places are after the head
 
     @classmethod
     def of(
@@ -57,16 +69,42 @@ class ListBuilder:
         trained: Trained,
         query: Query,
         notes: list[str],
+        by_where: Array | None = None,
         score: Scorer | None = None,
         jointly: bool = False,
     ) -> ListBuilder:
         """`score` is another form of the model's own, such as the store's. `Scope` explains `jointly`."""
         # Both of these options draw on films far down the order of scores.
         depth = query.n * (POOL if query.variety else 1) * (DISCOVERY if query.discover else 1)
-        size = min(max(CANDIDATES, 4 * depth), len(trained.catalogue))
-        scope = Scope(size, query.allowed(trained.catalogue, notes), jointly)
-        score = score or trained.models[query.model].score
-        return cls(trained, query, Ranker(score, trained.popular, trained.catalogue.original, scope))
+        size = min(max(CANDIDATES, DEPTH * depth), len(trained.catalogue))
+        scope = Scope(size, query.allowed(trained.catalogue, notes, by_where), jointly)
+        score = score or trained.model(query.model).score
+        ranker = Ranker(score, trained.popular, trained.catalogue.original, scope)
+        return cls(trained, query, ranker, range(query.offset, query.offset + query.n))
+
+    @property
+    def head(self) -> int:
+        """Whole pages. Where the order depends on how many films are wanted, that is only the first."""
+        n, query = self.query.n, self.query
+        return (
+            n
+            if query.variety or query.discover or self.ranker.scope.jointly
+            else max(CANDIDATES // DEPTH // n, 1) * n
+        )
+
+    def for_head(self) -> ListBuilder:
+        query = replace(self.query, reasons=self.query.reasons and self.query.offset < self.head)
+        return replace(self, query=query, places=range(self.head))
+
+    def after(self, head: list[str]) -> ListBuilder:
+        """For the places that follow the head, whose movies have these ids."""
+        catalogue, scope = self.trained.catalogue, self.ranker.scope
+        left = ~catalogue.marks(catalogue.positions(head))
+        scope = scope._replace(
+            size=len(left), allowed=left if scope.allowed is None else left & scope.allowed
+        )
+        places = range(max(self.places.start - len(head), 0), self.places.stop - len(head))
+        return replace(self, ranker=replace(self.ranker, scope=scope), places=places, head_rows=len(head))
 
     def widened(self) -> ListBuilder | None:
         """With more candidates, unless every film that the filters allow is one already."""
@@ -76,7 +114,7 @@ class ListBuilder:
         return replace(self, ranker=replace(self.ranker, scope=scope._replace(size=8 * scope.size)))
 
     def score(self, seen: Ratings) -> ExplainedScores:
-        model = self.trained.models[self.query.model]
+        model = self.trained.model(self.query.model)
         return explained(self.trained, model, self.ranker.candidates(seen), seen.certain())
 
     def for_each(self, scores: ExplainedScores, users: Sequence[str | None]) -> Iterator[Recommendation]:
@@ -85,31 +123,41 @@ class ListBuilder:
         padded = np.zeros((len(users), max(map(len, lists))), int)  # so that one call forecasts them all
         for row, movies in zip(padded, lists, strict=True):
             row[: len(movies)] = movies
-        forecast = self.trained.traits.forecast(scores.posteriors, everyone, padded)
+        traits, posteriors = self.trained.traits, scores.posteriors
+        forecast = traits.forecast(posteriors, everyone, padded) if traits and posteriors else ()
+        blanks = () if forecast else NO_FORECAST
         figures = np.stack(
             [values[everyone[:, None], scores.movies.searchsorted(padded)], *forecast], axis=-1
         ).tolist()
         for at, (user, movies) in enumerate(zip(users, lists, strict=True)):
             why = map(_columns, scores.explain(at, movies, "you")) if self.query.reasons else repeat(((), ()))
-            for rank, movie, own, reasons in zip(count(1), movies.tolist(), figures[at], why):
-                yield Recommendation(user, rank, *film(movie), *own, *reasons)  # type: ignore[call-arg]
+            for rank, movie, own, reasons in zip(count(self._first_rank), movies.tolist(), figures[at], why):
+                yield Recommendation(user, rank, *film(movie), *own, *blanks, *reasons)  # type: ignore[arg-type, call-arg]
 
     def for_group(self, scores: ExplainedScores, users: Sequence[str]) -> Iterator[GroupRecommendation]:
-        traits, members = self.trained.traits, range(len(users))
-        forecasts = np.array([traits.forecast(scores.posteriors, at, scores.movies) for at in members])
-        stars = forecasts[:, 0]
-        joint = _joint_scores(self._adjusted(scores), stars)
+        traits, values, forecasts = self.trained.traits, self._adjusted(scores), None
+        if traits and scores.posteriors:
+            forecasts = np.array(
+                [traits.forecast(scores.posteriors, at, scores.movies) for at in range(len(users))]
+            )
+            values[forecasts[:, 0] < DISLIKE_UP_TO + 0.5] = NEVER
+        joint = _joint_scores(values)
         (movies,) = self._cut(joint, scores.movies)
         by_member = [scores.explain(at, movies, user) for at, user in enumerate(users) if self.query.reasons]
         for row, column in enumerate(scores.movies.searchsorted(movies).tolist()):
-            figures = [joint[0, column].item(), *forecasts[stars[:, column].argmin(), :, column].tolist()]
+            own = [] if forecasts is None else forecasts[:, :, column].tolist()
+            figures = [joint[0, column].item(), *min(own, default=NO_FORECAST)]
             first: dict[str | None, Reason] = {}  # the first reason of each member, and of tonight's mood
             for reason in (reason for reasons in by_member for reason in reasons[row]):
                 first.setdefault(reason.who, reason)
             why = _columns(list(first.values()))
-            each = dict(zip(users, stars[:, column].tolist(), strict=True))
+            each = {user: stars for user, (stars, *_) in zip(users, own, strict=False)}
             film = self.trained.catalogue.film(int(movies[row]))
-            yield GroupRecommendation(", ".join(users), row + 1, *film, *figures, *why, each)  # type: ignore[call-arg]
+            yield GroupRecommendation(", ".join(users), row + self._first_rank, *film, *figures, *why, each)  # type: ignore[arg-type, call-arg]
+
+    @property
+    def _first_rank(self) -> int:
+        return 1 + (self.head_rows or 0) + self.places.start
 
     def _adjusted(self, scores: ExplainedScores) -> Array:
         values = scores.values
@@ -120,18 +168,20 @@ class ListBuilder:
 
     def _cut(self, values: Array, columns: Array) -> list[Array]:
         """Each row's list. `columns` has the movie of each column."""
-        n, variety = self.query.n, self.query.variety
-        ranked = top(values, POOL * n if variety else n)
+        n, variety = self.places.stop, self.query.variety
+        pool = POOL * (n if self.head_rows is None else max(n, 2 * PAGE))  # which is the same for every page
+        ranked = top(values, pool if variety else n)
         lists = ranked.split(columns[ranked.values])
-        return [varied(self.trained, movies, n, variety) for movies in lists] if variety else lists
+        lists = [varied(self.trained, movies, n, variety) for movies in lists] if variety else lists
+        return [movies[self.places.start :] for movies in lists]
 
 
-def _joint_scores(values: Array, stars: Array) -> Array:
+def _joint_scores(values: Array) -> Array:
     """One row for a group: a film stands by its worst rank, as in a sum the longer history would win.
 
     The mean rank breaks ties. A film that a member has seen or would dislike is out.
     """
-    allowed = np.flatnonzero((values > NEVER).all(axis=0) & (stars.min(axis=0) >= DISLIKE_UP_TO + 0.5))
+    allowed = np.flatnonzero((values > NEVER).all(axis=0))
     ranks = 1 + np.argsort(np.argsort(-values[:, allowed], axis=1, kind="stable"), axis=1)
     joint = np.full((1, values.shape[1]), NEVER)
     joint[0, allowed] = 1 / (ranks.max(axis=0) + ranks.mean(axis=0) / ranks.max(axis=0) / 2)

@@ -26,12 +26,12 @@ def predictions(
     trained: Trained, pairs: Sequence[tuple[str, int]], history_of: Callable[[str], Ratings]
 ) -> list[Prediction]:
     """A row for each (user, movie), in their order. Each user is placed once."""
-    rows_of = defaultdict(list)
+    traits, rows_of = trained.require_traits(), defaultdict(list)
     for row, (user, _) in enumerate(pairs):
         rows_of[user].append(row)
     movies, figures = np.array([movie for _, movie in pairs], int), np.empty((4, len(pairs)))
     for user, rows in rows_of.items():
-        figures[:, rows] = trained.traits.forecast(trained.traits.place(history_of(user)), 0, movies[rows])
+        figures[:, rows] = traits.forecast(traits.place(history_of(user)), 0, movies[rows])
     return [
         Prediction(user, *trained.catalogue.film(movie)[:3], *own)
         for (user, movie), own in zip(pairs, figures.T.tolist(), strict=True)

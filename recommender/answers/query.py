@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from pathlib import Path
@@ -26,6 +26,7 @@ class Form(Enum):
     """What an option takes. The CLI and the API each have a type for each of these."""
 
     COUNT = auto()
+    OFFSET = auto()
     SHARE = auto()  # from 0 to 1
     FLAG = auto()
     TEXT = auto()
@@ -51,6 +52,7 @@ class Query:
     like: Names = _option((), Form.MOVIES, "A film that you like, or with a user, tonight's mood.")
     dislike: Names = _option((), Form.MOVIES, "A film that you dislike.")
     n: int = _option(10, Form.COUNT, "How many rows.")
+    offset: int = _option(0, Form.OFFSET, "Leave out this many rows, for the next page.")
     model: str = _option("blend", Form.MODEL, f"One of {', '.join(MODELS)}.")
     genre: Names = _option((), Form.NAMES, "Only films of this genre.", filters.genre)
     not_genre: Names = _option((), Form.NAMES, "No films of this genre.", filters.not_genre)
@@ -62,12 +64,20 @@ class Query:
         None, Form.WATCHLIST, "Only the films in this watchlist.", filters.among
     )
     skip: Names = _option((), Form.MOVIES, "Not this film, this time.", filters.skip)
+    where: Names | Mapping[str, object] = _option(
+        (), Form.NAMES, "Only films whose own column fits: available=true, runtime<120, language!=fr."
+    )
     variety: float = _option(0.0, Form.SHARE, "0 to 1: fewer films of one franchise or director.")
     discover: float = _option(0.0, Form.SHARE, "0 to 1: from the canon to less obvious films.")
     reasons: bool = _option(True, Form.FLAG, "Say why. Lists for all users are quicker without.")
+    or_popular: bool = _option(False, Form.FLAG, "For a user who is unknown, list popular films.")
 
     def __post_init__(self) -> None:
         require_choice("model", self.model, MODELS)
+        if isinstance(self.where, Mapping):
+            object.__setattr__(self, "where", [f"{name}={value}" for name, value in self.where.items()])
+        if self.offset < 0:
+            raise UsageError(Option("offset"), " cannot be negative.")
         for name, spec in OPTIONS.items():
             if spec.form in (Form.NAMES, Form.MOVIES):
                 object.__setattr__(self, name, as_texts(getattr(self, name)))
@@ -76,9 +86,9 @@ class Query:
             if spec.form is Form.SHARE and not 0 <= getattr(self, name) <= 1:
                 raise UsageError(Option(name), " goes from 0 to 1.")
 
-    def allowed(self, catalogue: Catalogue, notes: list[str]) -> Array | None:
-        """Marks the movies that pass the filters, if there are any."""
-        marks = []
+    def allowed(self, catalogue: Catalogue, notes: list[str], by_where: Array | None) -> Array | None:
+        """Marks the movies that pass the filters, if there are any. Only a store can judge `where`."""
+        marks = [] if by_where is None else [by_where]
         for name, spec in OPTIONS.items():
             value = getattr(self, name)
             # An empty watchlist allows nothing, where any other empty filter allows everything.

@@ -20,7 +20,7 @@ class ExplainedScores:
     values: Array  # users × `movies`
     movies: Array
     partial: bool  # whether the model scored only some candidates
-    posteriors: Posteriors
+    posteriors: Posteriors | None  # none where the data is views
     blank: Array  # marks the users who get popular films
     # Takes a user, movies, and what to call the user.
     explain: Callable[[int, Array, str], list[list[Reason]]]
@@ -31,10 +31,13 @@ def explained(trained: Trained, model: Model, scores: Scores, histories: Ratings
 
     def explain(user: int, movies: Array, who: str) -> list[list[Reason]]:
         explainer = trained.popular if blank[user] else model
-        causes = explainer.explain(scores, trained.history_of(histories, user), movies)
-        return [[reason_from(cause, trained.catalogue, who) for cause in own] for own in causes]
+        history = trained.history_of(histories, user)
+        causes = explainer.explain(scores, history, movies)
+        return [
+            [reason_from(history.worded(cause), trained.catalogue, who) for cause in own] for own in causes
+        ]
 
-    posteriors = scores.posteriors or trained.traits.place(histories)
+    posteriors = scores.posteriors or (trained.traits.place(histories) if trained.traits else None)
     return ExplainedScores(
         scores.values, scores.movies, scores.candidates is not None, posteriors, blank, explain
     )

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from loader.core.packed import Strings
 from loader.core.schema import KINDS
 from recommender.models.ratings import Ratings
+from recommender.models.traits.model import Traits
 from recommender.rows import Rows
 from recommender.store.protocol import Favourites
 from recommender.trained import Trained
@@ -34,7 +36,8 @@ def favourites_of(trained: Trained, history: Ratings) -> Favourites:
     return favourites
 
 
-def taste_rows(trained: Trained, history: Ratings, favourites: Favourites, n: int) -> Rows[Taste]:
+def taste_rows(trained: Trained, history: Ratings, n: int) -> Rows[Taste]:
+    favourites = favourites_of(trained, history)
     catalogue, own = trained.catalogue, trained.history_of(history, 0)
     liked = own.movies[own.liked]
     total = len(set(catalogue.original[liked].tolist()))
@@ -51,15 +54,17 @@ def taste_rows(trained: Trained, history: Ratings, favourites: Favourites, n: in
                 titles = tuple(catalogue.index.titles[film] for film in films[:EXAMPLES])
                 name = catalogue.graph.names[entity]
                 rows.append(Taste(kind.name, name, likeability, titles, liked=len(films), out_of=known))
-    rows.extend(trait_rows(trained, history))
+    if own.watched:
+        rows.notes.append("A film that was watched and not rated counts as liked.")
+    if trained.traits:
+        rows.extend(_trait_rows(trained.traits, catalogue.index.titles, history))
     return rows
 
 
-def trait_rows(trained: Trained, history: Ratings) -> list[Taste]:
-    lines, titles = trained.traits.lines, trained.catalogue.index.titles
-    (mean,) = trained.traits.place(history).means
+def _trait_rows(traits: Traits, titles: Strings, history: Ratings) -> list[Taste]:
+    lines, (mean,) = traits.lines, traits.place(history).means
     rows = []
     for number, (place, ends) in enumerate(zip(lines.places(mean), lines.ends, strict=True), 1):
-        left, right = (tuple(titles[film] for film in end) for end in ends)
+        left, right = (tuple(titles[film] for film in end if film >= 0) for end in ends)
         rows.append(Taste("trait", f"trait {number}", place=place, left=left, right=right))
     return rows

@@ -20,6 +20,7 @@ Count = Annotated[int, typer.Option("-n", min=1, help="How many rows.")]
 
 TYPES: dict[Form, Any] = {
     Form.COUNT: int,
+    Form.OFFSET: int,
     Form.SHARE: float,
     Form.FLAG: bool,
     Form.TEXT: str | None,
@@ -32,7 +33,7 @@ TYPES: dict[Form, Any] = {
 
 def _flag(name: str, spec: Spec) -> Parameter:
     many = spec.default == ()
-    spellings = [] if spec.form is Form.FLAG else [Option(name).in_shell()]
+    spellings = [] if spec.default is True else [Option(name).in_shell()]
     option = typer.Option(*spellings, help=f"{spec.help} May be repeated." if many else spec.help)
     annotation: Any = Annotated[TYPES[spec.form], option]
     return Parameter(
@@ -55,10 +56,13 @@ def recommend(
 
 @command()
 def similar(
-    recommender: Recommender, movie: Annotated[str, typer.Argument(help=MOVIE_HELP)], n: Count = 10
+    recommender: Recommender,
+    movie: Annotated[str, typer.Argument(help=MOVIE_HELP)],
+    n: Count = 10,
+    where: Annotated[list[str] | None, typer.Option(help=OPTIONS["where"].help)] = None,
 ) -> Rows[Any]:
     """List the films most like one."""
-    return recommender.similar(movie, n=n)
+    return recommender.similar(movie, n=n, where=where)
 
 
 @command()

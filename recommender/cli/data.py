@@ -1,5 +1,6 @@
 """Commands that fill the store and train on it."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -28,7 +29,7 @@ def load(
     source: Annotated[
         str,
         typer.Argument(
-            help="A data set's name (ml-latest-small, hetrec), folder or zip, or a ratings table."
+            help="A data set's name (ml-latest-small, hetrec), folder or zip, or a table of ratings or views."
         ),
     ],
     extras: Annotated[
@@ -43,7 +44,7 @@ def load(
         bool, typer.Option("--unmended", help="HetRec as published, wrong films and credits included.")
     ] = False,
 ) -> Rows[Any]:
-    """Load ratings and movies into the store."""
+    """Load ratings, views and movies into the store."""
     rows = recommender.load(
         source,
         *extras or (),
@@ -55,6 +56,41 @@ def load(
     )
     rows.notes.append("Next: `reelgraph train`.")
     return rows
+
+
+@command()
+def add(
+    recommender: Recommender,
+    sources: Annotated[
+        list[Path], typer.Argument(help="Tables of views, ratings, movies or credits, or a folder of them.")
+    ],
+    scale: Annotated[
+        float | None, typer.Option(help="The top of the rating scale, if not the load's.")
+    ] = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+) -> Rows[Any]:
+    """Add events and films to the data in use: all or nothing, and harmless to repeat."""
+    return recommender.add(*sources, scale=scale, columns=columns, encoding=encoding)
+
+
+@command()
+def attach(
+    recommender: Recommender,
+    schema: Annotated[
+        Path | None, typer.Option(help="A TOML file of the graph's names, if not those of Neo4j's example.")
+    ] = None,
+) -> Rows[Any]:
+    """Use the graph that the Neo4j database already holds, in place."""
+    rows = recommender.attach(schema)
+    rows.notes += [] if rows[0].trained else ["Next: `reelgraph train`."]
+    return rows
+
+
+@command()
+def detach(recommender: Recommender) -> Rows[Any]:
+    """Remove all that Reelgraph wrote to an attached graph's database."""
+    return recommender.detach()
 
 
 @command()

@@ -16,7 +16,8 @@ from loader.tables.formulas import guard
 from recommender.rows import Stream
 
 CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
-PROSE = ("reasons", "films", "left", "right")  # columns of phrases, not of single names
+BRIEF = 30  # characters of a film's property in a table
+PROSE = ("reasons", "films", "left", "right", "properties")  # columns of phrases, not of single names
 
 
 class Format(StrEnum):
@@ -53,6 +54,8 @@ def _json(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
 
 def _csv(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
     def cell(column: str, value: Any) -> Any:
+        if column == "properties" and isinstance(value, dict):
+            value = json.dumps(value, ensure_ascii=False)
         if isinstance(value, dict):
             value = tuple(f"{name}: {item}" for name, item in value.items())
         if isinstance(value, tuple):
@@ -66,6 +69,8 @@ def _csv(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
 
 def _table(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
     def cell(column: str, value: Any) -> Any:
+        if column == "properties" and isinstance(value, dict):
+            value = tuple(f"{name}: {_brief(item)}" for name, item in value.items())
         if isinstance(value, dict):
             value = tuple(f"{name} ★ {stars:.1f}" for name, stars in value.items())
         if isinstance(value, tuple):
@@ -86,10 +91,25 @@ def _table(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
 
 def _films(rows: Iterable[dict[str, Any]]) -> None:
     """Reasons are sentences, so a film gets a heading with its reasons below it, not a column each."""
-    for row in rows:
-        if row["rank"] == 1 and row["user"]:
+    for number, row in enumerate(rows):
+        if row["user"] and (row["rank"] == 1 or not number):
             secho(f"For {row['user']}", underline=True)
         title = f"{row['title']} ({row['year']})" if row["year"] else row["title"]
-        stars = row.get("stars_by_user") or f"★ {row['stars']:.1f} ({row['low']:.2g}–{row['high']:.2g})"
-        parts = style(title, bold=True), style(row["genres"], dim=True), style(stars, fg="yellow")
-        secho("\n    ".join([f"{row['rank']:>2}. {'  '.join(parts)}", *row["reasons"].splitlines()]))
+        parts = [style(title, bold=True), style(row["genres"], dim=True)]
+        if row["stars"] is not None:
+            stars = row.get("stars_by_user") or f"★ {row['stars']:.1f} ({row['low']:.2g}–{row['high']:.2g})"
+            parts.append(style(stars, fg="yellow"))
+        own = [style(row["properties"], dim=True)] if row.get("properties") else []
+        secho("\n    ".join([f"{row['rank']:>2}. {'  '.join(parts)}", *row["reasons"].splitlines(), *own]))
+
+
+def _brief(value: Any) -> str:
+    text = (
+        ", ".join(map(str, value))
+        if isinstance(value, list)
+        else value
+        if isinstance(value, str)
+        else json.dumps(value)
+    )
+    text = " ".join(text.split())
+    return text if len(text) <= BRIEF else f"{text[: BRIEF - 1]}…"

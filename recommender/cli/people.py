@@ -1,4 +1,4 @@
-"""Commands for a person's own ratings."""
+"""Commands for one user's record."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,13 +7,13 @@ import typer
 
 from recommender import Recommender, Rows
 from recommender.cli.app import command
-from recommender.cli.ask import MOVIE_HELP
+from recommender.cli.ask import MOVIE_HELP, USER_HELP
 from recommender.cli.data import Columns, Encoding, Scale
 from recommender.cli.output import Format
 
 NAME_HELP = "Your name, which may not be a loaded user's id."
 
-Name = Annotated[str, typer.Argument(help=NAME_HELP)]
+Name = Annotated[str, typer.Argument(help=USER_HELP)]
 Movie = Annotated[str, typer.Argument(help=MOVIE_HELP)]
 
 
@@ -75,5 +75,5 @@ def export(recommender: Recommender, user: Name) -> Rows[Any]:
 
 @command()
 def forget(recommender: Recommender, user: Name) -> Rows[Any]:
-    """Delete a person and all their ratings."""
+    """Delete a user, with all their ratings and views."""
     return recommender.forget(user)

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 from typing import Annotated
 
 import typer
@@ -11,6 +12,8 @@ from recommender.cli.app import Home, app, home_of
 from recommender.cli.output import note
 
 SHORTEST_TOKEN = 16
+# An answer gives up the GIL many times. Beside a long import, it waits this long for it each time.
+SWITCH_SECONDS = 0.0002
 
 
 @app.command()
@@ -41,6 +44,7 @@ def serve(
         ) from None
 
     threadpool_limits(1)  # an answer's products are too small to be worth sharing out
+    sys.setswitchinterval(SWITCH_SECONDS)
     with listener, Recommender(home_of(context, home)) as recommender:
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         note(f"Reelgraph is at {address}, and its API's docs at {address}/api/docs. Ctrl+C stops it.")

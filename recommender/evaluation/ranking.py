@@ -18,7 +18,7 @@ from recommender.evaluation.splits import Split
 from recommender.models.numerics.top import batch_size, top
 from recommender.models.popular import Popular
 from recommender.models.protocol import Scope, Scores
-from recommender.models.ratings import DISLIKE_UP_TO, LIKE_FROM, SEEN, Ratings
+from recommender.models.ratings import DISLIKE_UP_TO, FEWEST_STARS, LIKE_FROM, Ratings, is_like
 from recommender.models.registry import MODELS
 from recommender.models.training import Training
 from recommender.rows import Rows
@@ -54,7 +54,7 @@ def holdout(data: Training, options: Experiment) -> Rows[Holdout]:
     hits, coverages = defaultdict(list), defaultdict(list)
     splitter = partial(splits.holdout, data.ratings, data.like_from)
     for name, split, lists in run(data, options, splitter, 30, default):
-        hits[name].append((hidden_stars(lists, split.hidden, 30) >= data.like_from).any(axis=1))
+        hits[name].append(is_like(hidden_stars(lists, split.hidden, 30), data.like_from).any(axis=1))
         coverages[name].append(coverage(lists, split))
     rows = []
     for name, parts in hits.items():
@@ -107,7 +107,7 @@ def _accuracy(
     for name, split, lists in run(data, options, splitter, 10, default):
         relevant = split.hidden.likes(data.like_from).movies.lengths
         stars, relevant = hidden_stars(lists, split.hidden, 10)[relevant > 0], relevant[relevant > 0]
-        hits, disliked = stars >= data.like_from, (stars > SEEN) & (stars <= DISLIKE_UP_TO)
+        hits, disliked = is_like(stars, data.like_from), (stars >= FEWEST_STARS) & (stars <= DISLIKE_UP_TO)
         by_user[name].append(
             np.array([ndcg(hits, relevant), hits.sum(axis=1) / relevant, 100 * disliked.mean(axis=1)])
         )

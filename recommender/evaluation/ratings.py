@@ -15,7 +15,7 @@ from recommender.evaluation.options import Experiment
 from recommender.evaluation.results import RatingAccuracy
 from recommender.evaluation.splits import Split
 from recommender.models.training import Training
-from recommender.models.traits.model import TRAITS, Traits
+from recommender.models.traits.model import TRAITS, Traits, has_stars, no_stars
 from recommender.models.traits.thresholds import Forecast
 from recommender.rows import Rows
 
@@ -27,7 +27,9 @@ NEWCOMERS = "people with 5 ratings"
 def ratings(data: Training, options: Experiment) -> Rows[RatingAccuracy]:
     if not all(0 <= traits <= MOST_TRAITS for traits in options.traits):
         raise UsageError(Option("traits"), f" lists whole numbers from 0 to {MOST_TRAITS}.")
-    rows, curves = [], {}
+    if not has_stars(data.ratings):
+        raise no_stars()
+    data, rows, curves = replace(data, ratings=data.ratings.rated()), [], {}
     for model in options.choose(("traits", "traits-no-graph"), ["traits"]):
         for traits in options.traits or [TRAITS]:
             parts = defaultdict(list)

@@ -8,7 +8,7 @@ import numpy as np
 
 from loader.core.errors import DataError
 from loader.core.packed import Array, starts_of
-from recommender.models.ratings import UNSURE, Ratings
+from recommender.models.ratings import UNSURE, Ratings, is_like
 
 GIVEN = 5  # ratings that a newcomer brings
 
@@ -45,7 +45,7 @@ def draw(ratings: Ratings, among: Array, counts: Array, rng: np.random.Generator
 
 def holdout(ratings: Ratings, like_from: float, rng: np.random.Generator) -> Split:
     """The rule paper's split: 40% of the users hide 40% of their likes."""
-    liked = ratings.stars >= like_from
+    liked = is_like(ratings.stars, like_from)
     counts = np.round(0.4 * np.bincount(ratings.users[liked], minlength=len(ratings)))
     counts[rng.permutation(len(ratings))[round(0.4 * len(ratings)) :]] = 0
     return Split.hiding(ratings, draw(ratings, liked, counts, rng), np.flatnonzero(counts))
@@ -59,7 +59,7 @@ def random_share(ratings: Ratings, share: float, rng: np.random.Generator) -> Sp
 
 def newcomers(ratings: Ratings, from_stars: float, rng: np.random.Generator) -> Split:
     """Keep a fifth of the users out of training. Each gives five ratings of `from_stars` or more."""
-    among = ratings.stars >= from_stars
+    among = is_like(ratings.stars, from_stars)
     new = rng.permutation(len(ratings)) < round(0.2 * len(ratings))
     given = draw(ratings, among, new * GIVEN, rng)
     users = np.flatnonzero(new & (np.bincount(ratings.users[among], minlength=len(ratings)) > GIVEN))

@@ -10,7 +10,7 @@ import numpy as np
 from loader.core.packed import Array
 from loader.core.schema import ACTOR, DIRECTOR
 from recommender.models.graph import Graph
-from recommender.models.ratings import Ratings
+from recommender.models.ratings import Ratings, as_stars, is_like, is_view
 
 NAMED = 2  # films in one cause
 LARGE = 0.3  # a term is worth naming from this share of the largest
@@ -54,7 +54,22 @@ class UserHistory:
     @cached_property
     def liked(self) -> Array:
         """Marks the liked ones of `movies`."""
-        return self.stars >= self.like_from
+        return is_like(self.stars, self.like_from)
+
+    @cached_property
+    def watched(self) -> set[int]:
+        """The films that count as liked only because they were watched."""
+        return set(self.movies[is_view(self.stars)].tolist())
+
+    def worded(self, cause: Cause) -> Cause:
+        """Nobody is said to have liked a film that they only watched."""
+        if not self.watched:
+            return cause
+        through = () if cause.entity is None else self.liked_through(cause.entity)
+        if self.watched.isdisjoint([*cause.films, *through]):
+            return cause
+        kind, wording = (text.replace("liked", "watched") for text in (cause.kind, cause.wording))
+        return cause._replace(kind=kind, wording=wording)
 
     def strongest(self, terms: Array) -> list[list[int]]:
         """For each row of `terms`, which has a column for each of `movies`, those with the largest terms."""
@@ -93,5 +108,5 @@ class UserHistory:
     def _liked_stars(self) -> Array:
         """For every movie, its stars if it was liked, else 0."""
         stars = np.zeros(self.batch.n_movies, np.float32)
-        stars[self.movies] = self.stars * self.liked
+        stars[self.movies] = as_stars(self.stars) * self.liked
         return stars

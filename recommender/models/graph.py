@@ -64,6 +64,9 @@ class Graph:
         at = KINDS.index(kind)
         return slice(self._bounds[at], self._bounds[at + 1])
 
+    def ids_of(self, kind: Kind) -> list[str]:
+        return list(self.ids)[self.span(kind)]
+
     def kind_of(self, entity: int) -> Kind:
         return KINDS[bisect_right(self._bounds, entity) - 1]
 

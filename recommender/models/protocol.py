@@ -7,6 +7,7 @@ import numpy as np
 
 from loader.core.packed import Array
 from recommender.models.explaining import Cause, UserHistory
+from recommender.models.extension import Extension
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
 
@@ -65,6 +66,9 @@ class Model(Protocol):
 
     @classmethod
     def fit(cls, training: Training) -> Self: ...
+
+    def extended(self, to: Extension) -> Self:
+        """The same model for a catalogue that has gained films, without fitting it again."""
 
     def score(self, histories: Ratings, scope: Scope) -> Scores: ...
 

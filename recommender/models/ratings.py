@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,11 +16,39 @@ from recommender.models.numerics.sparse import Sparse, sparse
 if TYPE_CHECKING:
     from loader.core.dataset import Dataset
 
-SEEN = 0.0  # the stars of a movie that was seen but not rated
-UNSURE = -1.0  # the stars of a movie that may have been seen: it is kept out of lists, and no model sees it
+# What a user made of a movie is one number: their stars, or one of these, which are all below FEWEST_STARS.
+SEEN = 0.0  # marked as seen but not rated, which is no sign of liking it
+UNSURE = -1.0  # it may have been seen: it is kept out of lists, and no model sees it
+VIEWED = 1 / 16  # watched, by a log of views: this times the stars that it counts as. It counts as a like.
+
+FEWEST_STARS = 0.5
+SEEN_STARS = 3.5  # what a movie that was seen or watched once counts as
 LIKE_FROM = 4.0
 DISLIKE_UP_TO = 2.0
 FEW = 32  # up to this many users, plain NumPy is quicker than loading Numba
+
+
+def viewed(times: Any) -> Any:
+    """The value of a movie that was watched so many times. Each repeat adds less than the one before.
+
+    >>> as_stars(viewed(np.array([1, 2, 3])))
+    array([3.5 , 4.25, 4.5 ])
+    """
+    return VIEWED * (5 - (5 - SEEN_STARS) / times)
+
+
+def is_view(stars: Array) -> Array:
+    return (stars > SEEN) & (stars < FEWEST_STARS)
+
+
+def is_like(stars: Array, like_from: float) -> Array:
+    marks: Array = (stars >= like_from) | is_view(stars)
+    return marks
+
+
+def as_stars(stars: Array) -> Array:
+    """With the stars that each seen or watched movie counts as."""
+    return np.where(stars < FEWEST_STARS, np.maximum(stars / VIEWED, SEEN_STARS), stars)
 
 
 @dataclass(frozen=True)
@@ -39,10 +67,24 @@ class Ratings:
 
     @classmethod
     def from_dataset(cls, dataset: Dataset) -> Ratings:
+        return cls.rows_of(dataset).one_each()
+
+    @classmethod
+    def rows_of(cls, dataset: Dataset) -> Ratings:
+        """The data set's rows as they are: one for each rating, and one without stars for each view."""
         table = dataset.ratings
         lengths = np.bincount(table["user_id"].cat.codes, minlength=len(dataset.user_ids))
         movies = Ragged(table["movie_id"].cat.codes.to_numpy(np.int32), starts_of(lengths))
-        return cls(movies, table["rating"].to_numpy(np.float32), len(dataset.movies))
+        return cls(movies, table["rating"].to_numpy(np.float32, na_value=0), len(dataset.movies))
+
+    def one_each(self) -> Ratings:
+        """From `rows_of` to a value for each user and movie: the rating, or failing that the views."""
+        if self.stars.all():
+            return self
+        first = np.diff(self.users * np.int64(self.n_movies) + self.movies.values, prepend=-1) != 0
+        starts = np.flatnonzero(first)
+        stars, times = np.maximum.reduceat(self.stars, starts), np.diff(starts, append=len(first))
+        return replace(self.where(first), stars=np.where(stars, stars, viewed(times)).astype(np.float32))
 
     def __len__(self) -> int:
         return len(self.movies)
@@ -63,7 +105,12 @@ class Ratings:
         return Ratings(movies, self.stars[kept], self.n_movies)
 
     def likes(self, like_from: float) -> Ratings:
-        return self.where(self.stars >= like_from)
+        return self.where(is_like(self.stars, like_from))
+
+    def rated(self) -> Ratings:
+        """Only the movies that have stars."""
+        marks = self.stars >= FEWEST_STARS
+        return self if marks.all() else self.where(marks)
 
     def certain(self) -> Ratings:
         """Without the UNSURE movies."""

@@ -13,6 +13,7 @@ from loader.core.messages import Option
 from loader.core.packed import Array, Ragged, starts_of
 from loader.core.schema import ACTOR, DIRECTOR, GENRE, KINDS
 from recommender.models.explaining import Cause, UserHistory
+from recommender.models.extension import Extension
 from recommender.models.graph import Graph
 from recommender.models.numerics.sparse import sparse
 from recommender.models.numerics.top import NEVER
@@ -53,9 +54,12 @@ class Likeability:
 
     @classmethod
     def fit(cls, training: Training) -> Likeability:
-        graph, like_from = training.graph, training.like_from
-        likes = training.ratings.likes(like_from).counts()
+        graph, likes = training.graph, training.ratings.likes(training.like_from).counts()
         reach = np.bincount(graph.links.values, likes[graph.links.rows], len(graph)).astype(np.int64)
+        return cls.of(graph, training.like_from, reach)
+
+    @classmethod
+    def of(cls, graph: Graph, like_from: float, reach: Array) -> Likeability:
         order = np.lexsort((-reach, graph.kind_numbers(np.arange(len(graph)))))
         return cls(graph, like_from, reach, order.astype(np.int32), np.argsort(order).astype(np.int32))
 
@@ -112,12 +116,36 @@ class Rule:
             if len(block):
                 sums = (admirers[:, rows].T @ admirers[:, columns]).tocsr().sorted_indices()
                 affinity[block] = sums[a[block] - rows.start, b[block] - columns.start]
-        kept = affinity > 0
+        return cls._of(training.once(Likeability.fit), keys, affinity / len(affine.entities), pair_of, movies)
+
+    def extended(self, to: Extension) -> Rule:
+        """The pairs keep their affinities, and lead to the new films that have both."""
+        width, moved = len(to.graph), to.entities
+        reach = np.bincount(moved[moved >= 0], self.likeability.reach[moved >= 0], width).astype(np.int64)
+        a, b = moved[self.pairs.rows], moved[self.pairs.values]
+        kept = (a >= 0) & (b >= 0)
+        keys, affinity = (
+            a[kept] * width + b[kept],
+            self.affinity[kept],
+        )  # still sorted, as ids keep their order
+        found, movies = _pairs_by_movie(
+            to.graph, np.bincount(np.append(a[kept], b[kept]), minlength=width) > 0
+        )
+        known = np.isin(found, keys)
+        likeability = Likeability.of(to.graph, self.likeability.like_from, reach)
+        return self._of(likeability, keys, affinity, keys.searchsorted(found[known]), movies[known])
+
+    @classmethod
+    def _of(
+        cls, likeability: Likeability, keys: Array, affinity: Array, pair_of: Array, movies: Array
+    ) -> Rule:
+        """`affinity` is parallel to the pairs' `keys`, and `pair_of` to the `movies` that they share."""
+        width, kept = len(likeability.graph), affinity > 0
         used = kept[pair_of]
         return cls(
-            training.once(Likeability.fit),
-            Ragged.group(a[kept], b[kept], width),
-            affinity[kept] / len(affine.entities),
+            likeability,
+            Ragged.group(*np.divmod(keys[kept], max(width, 1)), width),
+            affinity[kept],
             Ragged.group((np.cumsum(kept) - 1)[pair_of[used]], movies[used], int(kept.sum())),
         )
 

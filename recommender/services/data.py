@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from loader.core.errors import NotReadyError, UsageError, require_choice
@@ -16,9 +17,11 @@ from recommender.models.ratings import LIKE_FROM, Ratings
 from recommender.models.training import Training
 from recommender.record import matched
 from recommender.rows import Rows
+from recommender.services import saving
 from recommender.services.home import Home
+from recommender.store.batch import Change
 from recommender.store.opening import EMBEDDED, open_store
-from recommender.store.protocol import TrainSettings, Weights, new_id
+from recommender.store.protocol import TrainSettings, Weights
 from recommender.trained import Trained
 
 if TYPE_CHECKING:
@@ -39,6 +42,7 @@ class Status:
     directors: int = 0
     genres: int = 0
     trained: bool = False
+    views: int = 0
 
 
 def load(
@@ -51,7 +55,7 @@ def load(
     encoding: str | None = None,
     unmended: bool = False,
 ) -> Rows[Status]:
-    """Load a data set by name or path, or a ratings table. `extras` add what they know of its films."""
+    """Load a data set by name or path, or a table of ratings or views. `extras` tell more of its films."""
     from platformdirs import user_cache_path
 
     from loader import sources
@@ -61,14 +65,56 @@ def load(
     downloads = user_cache_path("reelgraph", appauthor=False) / "downloads"
     options = Options(scale, columns, encoding)
     dataset = sources.read(source, extras, options, cache=downloads, unmended=unmended)
-    store_dataset(home, dataset, replace)
-    return Rows(Status, status(home), [*dataset.notes, *home.left_behind()])
+    notes = [*dataset.notes, *store_dataset(home, dataset, replace)]
+    return Rows(Status, status(home), [*notes, *home.left_behind()])
 
 
-def store_dataset(home: Home, dataset: Dataset, replace: bool) -> None:
-    catalogue = cache(lambda: Catalogue.from_dataset(dataset))  # needed only if there are people
+def store_dataset(home: Home, dataset: Dataset, replace: bool) -> list[str]:
+    """Returns notes on what was saved from the data before."""
+    notes: list[str] = []
     with _alone(home):
-        home.store.load(dataset, lambda old: [row for row, _ in matched(old, catalogue())], replace=replace)
+        if replace and dataset.is_own:
+            _enlist_customers(home, dataset)
+        home.store.load(dataset, _rematch(dataset), partial(saving.save, home.folder, notes), replace=replace)
+    return notes
+
+
+def attach(home: Home, schema: str | Path | Mapping[str, Any] | None = None) -> Rows[Status]:
+    """Use the graph that the database already holds, in place. Without a `schema`, it is Neo4j's example."""
+    from recommender.store import mapping
+
+    given = mapping.read(schema)
+    with _alone(home):
+        notes = home.store.attach(given, _rematch)
+    return Rows(Status, status(home), notes)
+
+
+def detach(home: Home) -> Rows[Status]:
+    """Remove all that Reelgraph wrote to an attached graph's database. What was added is saved first."""
+    notes: list[str] = []
+    with _alone(home):
+        store_id = home.store.state().store_id
+        home.store.detach(partial(saving.save, home.folder, notes))
+        home.models.clear(store_id)
+    return Rows(Status, status(home), [*notes, "The database holds nothing of Reelgraph's now."])
+
+
+def _enlist_customers(home: Home, dataset: Dataset) -> None:
+    """In a service's own data, an id that `rate` has made a person of is the same customer.
+
+    Their ratings then count as added, and so are saved. Someone with unmatched rows still stops the load.
+    """
+    store, state = home.store, home.store.state()
+    for person in (
+        dataset.user_ids.intersection(store.people()) if state.loaded and not state.attached else ()
+    ):
+        if all(entry.movie_id for entry in store.entries(person) or ()):
+            store.enlist(person, state.load_id)
+
+
+def _rematch(dataset: Dataset) -> Change:
+    catalogue = cache(lambda: Catalogue.from_dataset(dataset))  # needed only if there are people
+    return lambda old: [row for row, _ in matched(old, catalogue())]
 
 
 def train(home: Home, *, like_from: float | None = None, seed: int | None = None) -> Rows[Status]:
@@ -80,10 +126,12 @@ def train(home: Home, *, like_from: float | None = None, seed: int | None = None
     given = {name: value for name, value in given.items() if value is not None}
     with _alone(home):
         store, settings = home.store, replace(_kept_settings(home), **given)
-        load_id = store.state().require_loaded().load_id
+        state = store.state().require_loaded()
         catalogue, training, user_ids = _read_training(home, settings)
-        trained = Trained.fit(load_id, new_id(), catalogue, training)
-        weights = Weights(load_id, trained.train_id, user_ids, catalogue.index.ids, training, trained.saved)
+        trained = Trained.fit(state, catalogue, training)
+        weights = Weights(
+            state.load_id, trained.train_id, user_ids, catalogue.index.ids, training, trained.saved
+        )
         home.models.put(store, weights)
     notes = [
         Message("Trained with ", Option(name, value), ", as last time.")
@@ -132,7 +180,10 @@ def evaluate(home: Home, /, protocol: str, **options: Any) -> Rows[Any]:
 def _read_training(home: Home, settings: TrainSettings) -> tuple[Catalogue, Training, Strings]:
     """The catalogue, what models learn from, and the users' ids. The data set's memory is then free."""
     dataset = home.store.read()
-    catalogue, ratings = Catalogue.from_dataset(dataset), Ratings.from_dataset(dataset)
+    ratings = Ratings.from_dataset(dataset)
+    if not len(ratings.stars):
+        raise NotReadyError("The data has no ratings or views left to learn from.")
+    catalogue = Catalogue.from_dataset(dataset, ratings.counts())
     training = Training(ratings, catalogue.graph, catalogue.original, settings.like_from, settings.seed)
     return catalogue, training, Strings.of(dataset.user_ids.tolist())
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 from loader.core.errors import UsageError
 from loader.core.messages import Option
 from recommender.answers import films
-from recommender.answers.arguments import User, as_text, resolve_and_note
+from recommender.answers.arguments import MovieId, Names, User, as_text, as_texts, one_movie, resolve_and_note
 from recommender.answers.films import Found, Overview, Similar
 from recommender.answers.genres import GenreView, genre_views
 from recommender.answers.predictions import Prediction, predictions
@@ -16,21 +17,27 @@ from recommender.answers.query import Query
 from recommender.answers.taste import Taste, taste_rows
 from recommender.rows import Rows
 from recommender.services.home import Home
-from recommender.services.traversing import favourites
+from recommender.services.properties import meeting, with_properties
 
 if TYPE_CHECKING:
     from loader.tables.files import Location
 
 
 def predict(
-    home: Home, user: User | None = None, movie: str | None = None, *, pairs: Location | None = None
+    home: Home,
+    user: User | None = None,
+    movie: str | None = None,
+    *,
+    movie_id: MovieId = None,
+    pairs: Location | None = None,
 ) -> Rows[Prediction]:
     """The stars that a user would give a movie, or each of a table's `pairs`, in its order."""
     trained = home.trained()
     index, notes = trained.catalogue.index, list[str]()
-    if pairs is None and user is not None and movie is not None:
-        asked = [(as_text(user), index.resolve(as_text(movie)))]
-    elif pairs is not None and user is None and movie is None:
+    has_movie = movie is not None or movie_id is not None
+    if pairs is None and user is not None and has_movie:
+        asked = [(as_text(user), index.resolve(one_movie(movie, movie_id)))]
+    elif pairs is not None and user is None and not has_movie:
         from loader.formats.lists import read_pairs
 
         asked = read_pairs(pairs, index, lambda name: home.store.history(name) is not None, notes)
@@ -39,20 +46,31 @@ def predict(
     return Rows(Prediction, predictions(trained, asked, partial(home.ratings, trained)), notes)
 
 
-def similar(home: Home, movie: str, *, n: int = 10) -> Rows[Similar]:
+def similar(
+    home: Home,
+    movie: str | None = None,
+    *,
+    movie_id: MovieId = None,
+    n: int = 10,
+    where: Names | Mapping[str, object] = (),
+) -> Rows[Similar]:
     """The films most like this one."""
-    trained, notes = home.trained(), list[str]()
-    (taken,) = resolve_and_note(trained.catalogue.index, [as_text(movie)], "Similar to", notes)
-    Query(n=n)  # refuses an `n` below 1
-    return Rows(Similar, films.similar_films(trained, taken, n), notes)
+    query, (state, trained), notes = Query(n=n, where=where), home.current(), list[str]()
+    (taken,) = resolve_and_note(trained.catalogue.index, [one_movie(movie, movie_id)], "Similar to", notes)
+    allowed = meeting(home.store, trained.catalogue, as_texts(query.where))
+    return with_properties(
+        home.store, state, Rows(Similar, films.similar_films(trained, taken, n, allowed), notes)
+    )
 
 
 def search(home: Home, text: str, *, n: int = 10) -> Rows[Found]:
     """The films whose titles fit some words: the best fit first, then the most rated."""
-    _, catalogue = home.catalogue()
+    state, catalogue = home.catalogue()
     movies = catalogue.index.search(as_text(text), n)
     notes = [] if movies else [f"No title is like {text!r}. {catalogue.index.last_year_note}".rstrip()]
-    return Rows(Found, (films.found(catalogue, movie) for movie in movies), notes)
+    return with_properties(
+        home.store, state, Rows(Found, (films.found(catalogue, movie) for movie in movies), notes)
+    )
 
 
 def starters(home: Home, user: User | None = None, *, n: int = 12) -> Rows[Found]:
@@ -69,15 +87,15 @@ def overview(home: Home) -> Rows[Overview]:
 
 def taste(home: Home, user: User, *, n: int = 5) -> Rows[Taste]:
     """A user's `n` favourite directors, actors and genres, and their place on each leading trait."""
-    trained, user = home.trained(), as_text(user)
-    history = home.ratings(trained, user)
-    return taste_rows(trained, history, favourites(home, trained, user, history), n)
+    trained = home.trained()
+    return taste_rows(trained, home.ratings(trained, as_text(user)), n)
 
 
 def genres(
     home: Home,
     movie: str | None = None,
     *,
+    movie_id: MovieId = None,
     unlabeled: bool = False,
     surprising: bool = False,
     model: str = "ridge",
@@ -85,7 +103,11 @@ def genres(
 ) -> Rows[GenreView]:
     """Listed genres beside the audience's: for a movie, those that list none, surprises, or all."""
     trained = home.trained()
-    at = None if movie is None else trained.catalogue.index.resolve(as_text(movie))
+    at = (
+        None
+        if movie is None and movie_id is None
+        else trained.catalogue.index.resolve(one_movie(movie, movie_id))
+    )
     views = list(genre_views(trained, model, at, unlabeled=unlabeled, surprising=surprising, n=n))
     none = "Every movie lists a genre." if unlabeled else "No well-rated film is a surprise."
     return Rows(GenreView, views, [] if views else [none])

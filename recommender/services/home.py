@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from recommender.model_cache import ModelCache
 from recommender.models.ratings import Ratings
 from recommender.services import moving
 from recommender.store.opening import open_store
-from recommender.store.protocol import Store
+from recommender.store.protocol import State, Store
 from recommender.store.server import Server
 from recommender.trained import Trained
 
@@ -58,26 +59,43 @@ class Home:
         return moving.left_behind(self.folder, self.server, self.store, user)
 
     def trained(self) -> Trained:
+        return self.current()[1]
+
+    def current(self) -> tuple[State, Trained]:
         store = self.store
         state = store.state()
         while True:
             try:
-                return self.models.get(store, state)
+                return state, self.models.get(store, state, wait=False)
             except ReelgraphError:  # a training that has just ended deletes the model that was being read
                 before, state = state, store.state()
                 if state == before:
                     raise
 
-    def catalogue(self) -> tuple[str, Catalogue]:
-        """The load's id and its catalogue."""
+    def catalogue(self, movies: Collection[str] | None = None) -> tuple[State, Catalogue]:
+        """Every film that has been added is in it, trained or not.
+
+        A caller that needs only some `movies`, by id, is spared the wait while others are being taken in.
+        """
         store = self.store
         state = store.state().require_loaded()
-        return state.load_id, self.models.catalogue(store, state)
+        if movies is not None:
+            catalogue = self.models.catalogue(store, state, wait=False)
+            if all(movie in catalogue for movie in movies):
+                return state, catalogue
+        return state, self.models.catalogue(store, state)
 
     def history(self, trained: Trained, user: str) -> dict[int, float]:
         history = self.store.history(user, trained.load_id)
         if history is None:
-            cure = self.left_behind(user)[:1] or (Command("import"), " or ", Command("rate"), " adds one.")
+            cure = self.left_behind(user)[:1] or (
+                Command("add"),
+                ", ",
+                Command("import"),
+                " or ",
+                Command("rate"),
+                " makes one.",
+            )
             raise NotFoundError(f"There is no user {user!r}.", cure=cure)
         return trained.catalogue.locate(history)
 

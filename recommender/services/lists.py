@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from loader.core.errors import UsageError
+from loader.core.errors import NotFoundError, UsageError
 from loader.core.messages import Option
+from loader.core.packed import Array
 from recommender.answers.arguments import Names, as_texts, resolve_and_note
 from recommender.answers.lists import GroupRecommendation, ListBuilder, Recommendation
 from recommender.answers.query import Query
@@ -17,6 +18,7 @@ from recommender.models.numerics.top import batch_size
 from recommender.models.ratings import Ratings
 from recommender.rows import Rows, Stream
 from recommender.services.home import Home
+from recommender.services.properties import filled, meeting, with_properties
 from recommender.services.traversing import scorer_in_store
 from recommender.trained import Trained
 
@@ -26,39 +28,56 @@ def recommend(home: Home, /, *users: Names, **options: Any) -> Rows[Recommendati
 
     `Query` has the options. With users, `like` is tonight's mood.
     """
-    query, trained, notes = Query(**options), home.trained(), list[str]()
+    query, (state, trained), notes = Query(**options), home.current(), list[str]()
     names = list(dict.fromkeys(name for user in users for name in as_texts(user)))
     with_a_mood = bool(names and query.like)
-    in_store = scorer_in_store(home, trained, query.model, () if query.like or query.dislike else names)
-    builder = ListBuilder.of(trained, query, notes, in_store, jointly=with_a_mood or len(names) > 1)
+    in_store = scorer_in_store(home, state, trained, query.model)
+    allowed = meeting(home.store, trained.catalogue, as_texts(query.where))
+    builder = ListBuilder.of(trained, query, notes, allowed, in_store, jointly=with_a_mood or len(names) > 1)
     tonight = _tonight(trained, query, notes)
-    histories = [home.history(trained, name) | tonight for name in names]
+    histories = [_history(home, trained, name, query, notes) | tonight for name in names]
     seen = Ratings.of(
         [*histories, tonight] if with_a_mood or not names else histories, len(trained.catalogue)
     )
 
-    rows: Rows[Any]
-    while True:
-        scores = builder.score(seen)
-        if with_a_mood:
-            scores = with_mood(scores, {trained.catalogue.index.ids[movie] for movie in tonight})
-        if len(names) > 1:
-            rows = Rows(GroupRecommendation, builder.for_group(scores, names), notes)
-        else:
-            rows = Rows(Recommendation, builder.for_each(scores, [*names] or [None]), notes)
-        # A group's members can rule out most of each other's candidates.
-        if len(rows) >= query.n or not scores.partial or not (wider := builder.widened()):
-            break
-        builder = wider
+    def built(builder: ListBuilder) -> tuple[list[Any], Array]:
+        """The builder's rows, and which users get popular films."""
+        while True:
+            scores = builder.score(seen)
+            if with_a_mood:
+                scores = with_mood(scores, {trained.catalogue.index.ids[movie] for movie in tonight})
+            made = (
+                builder.for_group(scores, names)
+                if len(names) > 1
+                else builder.for_each(scores, [*names] or [None])
+            )
+            rows: list[Any] = list(made)
+            # A group's members can rule out most of each other's candidates.
+            if (
+                builder.places.start + len(rows) >= builder.places.stop
+                or not scores.partial
+                or not (wider := builder.widened())
+            ):
+                return rows, scores.blank
+            builder = wider
 
-    if scores.blank.any():
-        whose = f" for {listing([*compress(names, scores.blank)])}" if names else ""
+    if query.offset + query.n <= builder.head:
+        found, blank = built(builder)
+    else:
+        head, blank = built(builder.for_head())
+        found = head[query.offset :] + built(builder.after([row.movie_id for row in head]))[0]
+    rows: Rows[Any] = Rows(GroupRecommendation if len(names) > 1 else Recommendation, found, notes)
+
+    if blank.any():
+        whose = f" for {listing([*compress(names, blank)])}" if names else ""
         rows.notes.append(f"There are no liked films to go on{whose}, so the most popular films stand in.")
     if len(rows) < query.n:
-        rows.notes.append(f"Only {len(rows)} of the unseen films qualify.")
+        rows.notes.append(
+            "The list ends here." if query.offset else f"Only {len(rows)} of the unseen films qualify."
+        )
         if query.model == "graph":
             rows.notes.append("The walk lists only the films that its edges reach. `blend` can list any.")
-    return rows
+    return with_properties(home.store, state, rows)
 
 
 def recommend_all(home: Home, /, **options: Any) -> Stream[Recommendation]:
@@ -67,16 +86,18 @@ def recommend_all(home: Home, /, **options: Any) -> Stream[Recommendation]:
 
     from recommender.models.numerics.products import single_threaded_blas
 
-    query, trained, notes = Query(**options), home.trained(), list[str]()
-    if query.like or query.dislike:
-        raise UsageError("Lists for all users take no ", Option("like"), " or ", Option("dislike"), ".")
-    builder, size = ListBuilder.of(trained, query, notes), len(trained.catalogue)
+    query, (state, trained), notes = Query(**options), home.current(), list[str]()
+    if query.like or query.dislike or query.offset:
+        refused = Option("like"), ", ", Option("dislike"), " or ", Option("offset")
+        raise UsageError("Lists for all users take no ", *refused, ".")
+    allowed = meeting(home.store, trained.catalogue, as_texts(query.where))
+    builder, size = ListBuilder.of(trained, query, notes, allowed), len(trained.catalogue)
     dataset, people = home.store.read(), home.store.people()
     home.store.state().require_load(trained.load_id)
-    # The bulk read has only ratings, and people also have films that they merely saw.
+    # The bulk read has only ratings and views, and people also have films that they merely saw.
     loaded = np.flatnonzero(~dataset.user_ids.isin(people))
     groups = [
-        (dataset.user_ids[loaded].tolist(), Ratings.from_dataset(dataset).take(loaded)),
+        (dataset.user_ids[loaded].tolist(), trained.catalogue.ratings_in(dataset).take(loaded)),
         (people, Ratings.of([home.history(trained, person) for person in people], size)),
     ]
     step, score = batch_size(size), single_threaded_blas()(builder.score)
@@ -92,7 +113,21 @@ def recommend_all(home: Home, /, **options: Any) -> Stream[Recommendation]:
                     coming = pool.submit(score, batches[at][1])
                 yield from builder.for_each(scores, users)
 
-    return Stream(Recommendation, rows(), notes)
+    stream = Stream(Recommendation, filled(home.store, rows()) if state.has_properties else rows(), notes)
+    if state.has_properties:
+        stream.show("properties")
+    return stream
+
+
+def _history(home: Home, trained: Trained, user: str, query: Query, notes: list[str]) -> dict[int, float]:
+    try:
+        return home.history(trained, user)
+    except NotFoundError as error:
+        if not query.or_popular:
+            instead = " ", Option("or_popular", True), " lists popular films instead."
+            raise NotFoundError(error.cause, cure=[error.cure, *instead]) from None
+        notes.append(error.cause)
+        return {}
 
 
 def _tonight(trained: Trained, query: Query, notes: list[str]) -> dict[int, float]:

@@ -83,14 +83,19 @@ def collect(folder: Path) -> None:
 
 def forget_in_others(folder: Path, in_use: Server | None, user: str) -> list[int | None]:
     """Delete a person from each of the home's stores but the one in use."""
+
+    def forget(store: Store) -> int | None:
+        """Other data may have a user of this id, who is someone else."""
+        return None if store.entries(user) is None else store.forget(user)
+
     counts = []
     with _lock(folder):
         if in_use is not None and (folder / EMBEDDED).exists():
             with _opened(folder, None) as embedded:
-                counts.append(embedded.forget(user))
+                counts.append(forget(embedded))
         if _neo4j_is_another_with_people(folder, in_use):
             with _own_neo4j(folder) as neo4j:
-                counts.append(neo4j.forget(user))
+                counts.append(forget(neo4j))
                 collect(folder)  # or every `forget` would have to start it
     return counts
 

@@ -1,4 +1,4 @@
-"""Changing a person's record. Each change is one transaction, so it is whole or absent."""
+"""Changing a user's record: a person's entries, or the events of a user of the data."""
 
 from __future__ import annotations
 
@@ -6,17 +6,22 @@ import time
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from loader.core.entry import Entry
 from loader.core.errors import NotFoundError, UsageError
+from loader.core.events import Event, Events
 from loader.core.precedence import latest_entries
-from recommender.answers.arguments import as_text
+from recommender.answers.arguments import MovieId, User, as_text, one_movie
 from recommender.answers.imports import Import, Rated, import_report
 from recommender.catalogue import Catalogue
 from recommender.record import Choice, called, entry_for, matched, merged, one_per_film
 from recommender.rows import Rows
-from recommender.services import moving
+from recommender.services import moving, saving
 from recommender.services.data import Columns
 from recommender.services.home import Home
+from recommender.store.batch import Batch
+from recommender.store.protocol import LoadedUserError
 
 if TYPE_CHECKING:
     from loader.tables.files import File, Location
@@ -49,66 +54,91 @@ def import_ratings(
     from loader.tables.options import Options
 
     file, user = read(source, Options(scale, columns, encoding), seen=seen), as_text(user)
-    load_id, catalogue = home.catalogue()
+    state, catalogue = home.catalogue()
     matches = matched(file.entries, catalogue)
     record = home.store.edit(
-        _checked(user), load_id, lambda old: merged(old, [entry for entry, _ in matches])
+        _checked(user), state.load_id, lambda old: merged(old, [entry for entry, _ in matches])
     )
     corrected = {entry.label: (entry, "") for entry in record if entry.chosen}
     return import_report(user, file, [corrected.get(match[0].label, match) for match in matches], catalogue)
 
 
-def rate(home: Home, user: str, movie: str, stars: float) -> Rows[Rated]:
+def rate(
+    home: Home, user: User, movie: str | None = None, stars: float | None = None, *, movie_id: MovieId = None
+) -> Rows[Rated]:
     """Rate a film from 0.5 to 5 stars. A new name makes a new person."""
-    if not 0.5 <= stars <= 5:
+    if stars is None or not 0.5 <= stars <= 5:
         raise UsageError("A rating is from 0.5 to 5 stars.")
-    return _enter(home, as_text(user), as_text(movie), float(stars))
+    return _enter(home, as_text(user), one_movie(movie, movie_id), float(stars))
 
 
-def seen(home: Home, user: str, movie: str) -> Rows[Rated]:
-    """Keep a film out of a person's lists without rating it. A rating that it has stays."""
-    return _enter(home, as_text(user), as_text(movie), None)
+def seen(home: Home, user: User, movie: str | None = None, *, movie_id: MovieId = None) -> Rows[Rated]:
+    """Keep a film out of a user's lists without rating it. For a user of the data, this is a view."""
+    return _enter(home, as_text(user), one_movie(movie, movie_id), None)
 
 
 def _enter(home: Home, user: str, movie: str, stars: float | None) -> Rows[Rated]:
-    load_id, catalogue = home.catalogue()
-    film = entry_for(catalogue, catalogue.index.resolve(movie))
-    notes: list[str] = []
+    state, catalogue = home.catalogue([movie.removeprefix("id:")] if movie.startswith("id:") else None)
+    position = catalogue.index.resolve(movie)
+    film, movie_id = entry_for(catalogue, position), catalogue.index.ids[catalogue.original[position]]
+    held = home.store.held(user, _ids_of(catalogue, position))
+    notes = [] if held else [f"This is {user}'s first film here."]
 
-    def change(old: list[Entry]) -> list[Entry]:
-        notes[:] = [] if old else [f"This is {user}'s first film here."]
-        before = latest_entries(old).get(film.movie_id or "")
+    def entered(before: Entry | None) -> Entry:
         if before and stars is None:
-            return old
+            return before
         if before and before.rating not in (None, stars):
-            notes.append(f"{film.label} had {before.rating:g} stars before.")
+            notes[:] = [f"{film.label} had {before.rating:g} stars before."]
         # Never before the entry that it replaces, whose file may have had a date in the future.
         now = max(int(time.time()), (before and before.timestamp) or 0)
-        after = replace(before or film, rating=stars, timestamp=now)
-        return [*(entry for entry in old if entry is not before), after]
+        return replace(before or film, rating=stars, timestamp=now)
 
-    record = home.store.edit(_checked(user), load_id, change)
-    return Rows(Rated, [Rated.of(latest_entries(record)[film.movie_id or ""])], notes)
+    def change(old: list[Entry]) -> list[Entry]:
+        before = latest_entries(old).get(movie_id)
+        return [*(entry for entry in old if entry is not before), entered(before)]
+
+    if not held or held.is_person:
+        try:
+            record = home.store.edit(_checked(user), state.load_id, change, [movie_id])
+            return Rows(Rated, [Rated.of(latest_entries(record)[movie_id])], notes)
+        except LoadedUserError:  # an `add` has just made that user
+            notes.clear()
+    before = next(iter(_as_entries(held.events if held else {}, catalogue)), None)
+    if (after := entered(before)) is not before:
+        events = {(user, after.movie_id or movie_id): [Event(after.rating, after.timestamp)]}
+        home.store.add(Batch(events), state.load_id)
+    return Rows(Rated, [Rated.of(after)], notes)
 
 
-def unrate(home: Home, user: str, movie: str) -> Rows[Rated]:
-    """Remove a film from a person's record."""
-    user, movie = as_text(user), as_text(movie)
+def unrate(home: Home, user: User, movie: str | None = None, *, movie_id: MovieId = None) -> Rows[Rated]:
+    """Remove a film from a user's record, with any views of it."""
+    user, movie = as_text(user), one_movie(movie, movie_id)
     if home.follows and home.server is None:
         moving.collect(home.folder)  # or a later move would bring the film back
-    load_id, catalogue = home.catalogue()
-    entries = _entries_of(home, user)
-    found = _find(user, one_per_film(entries), movie, catalogue)
+    state, catalogue = home.catalogue()
+    ids = _ids_of(catalogue, catalogue.index.resolve(movie)) if movie_id is not None else None
+    if (held := home.store.held(user, ids)) is None:
+        raise _no_user(home, user)
+    entries = _entries_of(home, user) if held.is_person else []
+    found = _find(user, one_per_film([*entries, *_as_entries(held.events, catalogue)]), movie, catalogue)
     movies = {entry.movie_id for entry in found if entry.movie_id}
-    gone = [entry for entry in entries if entry in found or entry.movie_id in movies]
-    home.store.edit(user, load_id, lambda old: [entry for entry in old if entry not in gone])
-    return Rows(Rated, map(Rated.of, one_per_film(gone)), [f"Removed from {user}'s films."])
+    if events := {pair: list[Event]() for pair in held.events if pair[1] in movies}:
+        home.store.add(Batch(events), state.load_id)
+    if gone := {entry for entry in entries if entry in found or entry.movie_id in movies}:
+        among = sorted(movies) if all(entry.movie_id for entry in gone) else None
+        home.store.edit(user, state.load_id, lambda old: [entry for entry in old if entry not in gone], among)
+    notes = [f"Removed from {user}'s films."]
+    if state.attached and (left := home.store.held(user, list(filter(None, movies)))) and left.events:
+        notes = ["Removed what came through Reelgraph. The attached graph's own edge to that film stays."]
+    return Rows(Rated, map(Rated.of, found), notes)
 
 
-def match(home: Home, user: str, row: str, movie: str) -> Rows[Rated]:
+def match(
+    home: Home, user: str, row: str, movie: str | None = None, *, movie_id: MovieId = None
+) -> Rows[Rated]:
     """Say which movie an imported row means, or "none"."""
-    user, row, movie = as_text(user), as_text(row), as_text(movie)
-    load_id, catalogue = home.catalogue()
+    user, row, movie = as_text(user), as_text(row), one_movie(movie, movie_id)
+    state, catalogue = home.catalogue()
     rows = _find(user, _entries_of(home, user), row, catalogue)
     film = None if movie.strip().lower() == NO_FILM else entry_for(catalogue, catalogue.index.resolve(movie))
 
@@ -121,36 +151,69 @@ def match(home: Home, user: str, row: str, movie: str) -> Rows[Rated]:
         return replace(entry, chosen=refusal.text, movie_id=None, likely_id=None)
 
     home.store.edit(
-        user, load_id, lambda old: [corrected(entry) if entry in rows else entry for entry in old]
+        user, state.load_id, lambda old: [corrected(entry) if entry in rows else entry for entry in old]
     )
     return Rows(Rated, [Rated.of(corrected(entry)) for entry in rows])
 
 
-def export(home: Home, user: str) -> Rows[Rated]:
-    """A person's whole record, matched or not, oldest first."""
-    entries = one_per_film(_entries_of(home, as_text(user)))
-    entries.sort(key=lambda entry: (entry.timestamp or 0, entry.label, entry.imdb_id or ""))
-    return Rows(Rated, map(Rated.of, entries))
-
-
-def forget(home: Home, user: str) -> Rows[Forgotten]:
-    """Delete a person and all their entries, from the store in use and from the home's others."""
+def export(home: Home, user: User) -> Rows[Rated]:
+    """A user's whole record, matched or not, oldest first."""
     user = as_text(user)
-    counts = [home.store.forget(user)]
+    entries = home.store.entries(user)
+    if (held := home.store.held(user)) is None:
+        raise _no_user(home, user)
+    from_events = _as_entries(held.events, home.catalogue()[1]) if held.events else []
+    entries = one_per_film([*(entries or ()), *from_events])
+    entries.sort(key=lambda entry: (entry.timestamp or 0, entry.label, entry.imdb_id or ""))
+    views = {movie: [e.timestamp for e in own if e.rating is None] for (_, movie), own in held.events.items()}
+    rows = Rows(Rated, [Rated.of(entry, views.get(entry.movie_id or "", ())) for entry in entries])
+    if any(views.values()):
+        rows.show("views", "viewed_at")
+    return rows
+
+
+def forget(home: Home, user: User) -> Rows[Forgotten]:
+    """Delete a user and all that they did. A person is deleted from the home's other stores too."""
+    user = as_text(user)
+    counts = [home.store.forget(user), saving.forget(home.folder, user)]
     if not home.pinned:
         counts += moving.forget_in_others(home.folder, home.server, user)
-    if (entries := next((count for count in counts if count is not None), None)) is None:
-        raise _no_person(home, user)
-    return Rows(Forgotten, [Forgotten(user, entries)])
+    entries, notes = next((count for count in counts if count is not None), None), []
+    if home.store.state().attached and home.store.held(user, []):
+        notes.append(
+            f"{user!r} is a node of the attached graph, which Reelgraph never changes. Delete it there."
+        )
+    if entries is None:
+        raise UsageError(notes[0]) if notes else _no_user(home, user)
+    return Rows(Forgotten, [Forgotten(user, entries)], notes)
+
+
+def _ids_of(catalogue: Catalogue, movie: int) -> list[str]:
+    """Every id that the data has for a film."""
+    return [
+        catalogue.index.ids[same] for same in np.flatnonzero(catalogue.original == catalogue.original[movie])
+    ]
+
+
+def _as_entries(events: Events, catalogue: Catalogue) -> list[Entry]:
+    """An entry for each film: its rating, or else its last view."""
+    entries = []
+    for ((_, movie_id), own), movie in zip(
+        events.items(), catalogue.positions(m for _, m in events), strict=True
+    ):
+        rating, timestamp = max(own, key=lambda event: (event.rating is not None, event.timestamp or 0))
+        film = entry_for(catalogue, movie) if movie >= 0 else Entry(f"id:{movie_id}")
+        entries.append(replace(film, rating=rating, timestamp=timestamp, movie_id=movie_id))
+    return entries
 
 
 def _entries_of(home: Home, user: str) -> list[Entry]:
     if (entries := home.store.entries(user)) is None:
-        raise _no_person(home, user)
+        raise _no_user(home, user)
     return entries
 
 
-def _no_person(home: Home, user: str) -> NotFoundError:
+def _no_user(home: Home, user: str) -> NotFoundError:
     cause = f"Nobody called {user!r} has imported or rated anything here."
     return NotFoundError(cause, cure=home.left_behind(user)[:1])
 
@@ -162,8 +225,8 @@ def _find(user: str, entries: list[Entry], text: str, catalogue: Catalogue) -> l
         names = "; ".join(entry.label + (f" tt{entry.imdb_id}" if entry.imdb_id else "") for entry in found)
         raise NotFoundError(f"{user} has several films called that: {names}. Give the year or the IMDb id.")
     if not found:
-        movie_id = entry_for(catalogue, catalogue.index.resolve(text)).movie_id
-        found = [entry for entry in entries if entry.movie_id == movie_id]
+        ids = _ids_of(catalogue, catalogue.index.resolve(text))
+        found = [entry for entry in entries if entry.movie_id in ids]
     if not found:
         raise NotFoundError(f"{user} has neither rated nor seen {text}.")
     return found

@@ -8,12 +8,14 @@ import json
 import mmap
 import os
 import struct
+import threading
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, get_type_hints
+from types import UnionType
+from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
@@ -57,13 +59,14 @@ def dump(tree: object) -> Iterator[bytes | memoryview]:
     yield description + FOOTER.pack(len(description), zlib.crc32(description, checksum))
 
 
-def save(pieces: Iterable[bytes | memoryview], path: Path) -> None:
+def save(pieces: Iterable[bytes | memoryview], path: Path, *, sealed: bool = True) -> None:
     """Write so that `path` is either absent or whole, whenever the process dies."""
-    partial = path.with_suffix(".partial")
+    partial = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}.partial")
     try:
         with partial.open("wb") as file:
             file.writelines(pieces)
-        os.utime(partial, (SEALED, SEALED))
+        if sealed:
+            os.utime(partial, (SEALED, SEALED))
         sync(partial)
         partial.replace(path)
         sync(path.parent)
@@ -71,21 +74,23 @@ def save(pieces: Iterable[bytes | memoryview], path: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def load(types: Mapping[str, Any], path: Path) -> dict[str, Any]:
-    """Map the file back, as a value of each of these types. Its arrays are read-only."""
+def load(types: Mapping[str, Any], path: Path, defaults: Mapping[str, Any] = {}) -> dict[str, Any]:
+    """Map the file back, as a value of each of these types, or its default. Its arrays are read-only."""
     with path.open("rb") as file:
         stat = os.fstat(file.fileno())
         content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if stat.st_size else b""
     # Summing the file takes longer than an answer, so only one that was touched since is summed.
-    return parse(types, memoryview(content), check=stat.st_mtime != SEALED)
+    return parse(types, memoryview(content), defaults, check=stat.st_mtime != SEALED)
 
 
-def parse(types: Mapping[str, Any], content: memoryview, *, check: bool = True) -> dict[str, Any]:
+def parse(
+    types: Mapping[str, Any], content: memoryview, defaults: Mapping[str, Any] = {}, *, check: bool = True
+) -> dict[str, Any]:
     try:
         body, (length, checksum) = content[: -FOOTER.size], FOOTER.unpack(content[-FOOTER.size :])
         if check and zlib.crc32(body) != checksum:
             raise DamagedFileError
-        tree = json.loads(bytes(body[-length:]))
+        tree = {**defaults, **json.loads(bytes(body[-length:]))}
         return {name: _build(kind, tree[name], body) for name, kind in types.items()}
     except (ValueError, TypeError, KeyError, struct.error) as error:
         raise DamagedFileError from error
@@ -102,8 +107,11 @@ def sync(path: Path) -> None:
 
 
 def _build(hint: Any, node: Any, content: memoryview) -> object:
+    """A field that has a default may be missing, so that older files still open."""
     if isinstance(node, dict):
-        return hint(**{name: _build(kind, node[name], content) for name, kind in _hints(hint).items()})
+        kind = get_args(hint)[0] if isinstance(hint, UnionType) else hint  # `Traits | None`
+        hints = _hints(kind)
+        return kind(**{name: _build(hints[name], node[name], content) for name in hints.keys() & node})
     if isinstance(node, list):
         dtype, shape, offset = node
         return np.ndarray(shape, np.dtype(dtype), content, offset)

@@ -4,40 +4,56 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Literal, Protocol
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from loader.core.entry import Entry
 from loader.core.errors import NotReadyError, ReelgraphError, UsageError
+from loader.core.events import Events
 from loader.core.messages import Command, Option
-from recommender.models.ratings import LIKE_FROM
+from loader.core.properties import Properties
+from recommender.models.ratings import LIKE_FROM, viewed
+from recommender.store.batch import Batch, Change, Tally
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from loader.core.dataset import Dataset
     from loader.core.packed import Strings
     from recommender.models.training import Training
+    from recommender.store.mapping import Sections
 
 FORMAT_VERSION = 2  # in 1, Neo4j has neither LEADS_TO edges nor the model
 
-History = dict[str, float]  # stars by movie id; or SEEN, or UNSURE
+History = dict[str, float]  # by movie id, the stars or another value of `Ratings`
 Favourites = dict[str, dict[str, float]]  # likeability by kind, then id
-Change = Callable[[list[Entry]], list[Entry]]  # from a person's entries to their new ones; it may be retried
 Records = dict[str, list[Entry]]  # entries by person
 
 
-def loaded_user(name: str) -> ReelgraphError:
-    return UsageError(f"{name!r} is the id of a user in the loaded data. Choose another name.")
+class LoadedUserError(UsageError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name!r} is the id of a user in the loaded data. Choose another name.")
+
+
+def history_of(rows: Sequence[tuple[str, float]]) -> History:
+    """From a movie and its stars for each rating, and a movie and 0 for each view."""
+    history = dict(rows)
+    if len(history) == len(rows) and all(history.values()):
+        return history
+    views = Counter(movie for movie, stars in rows if not stars)
+    return {movie: viewed(times) for movie, times in views.items()} | {movie: s for movie, s in rows if s}
 
 
 def store_changed() -> ReelgraphError:
     return NotReadyError("The home changed its store while this command ran. Run it again.")
 
 
-def refuse_namesakes(dataset: Dataset, people: list[str]) -> None:
-    if clashes := dataset.user_ids.intersection(people).tolist():
+def refuse_namesakes(source: str, user_ids: pd.Index, people: list[str]) -> None:
+    if clashes := user_ids.intersection(people).tolist():
         raise ReelgraphError(
-            f"{dataset.name} has a user whose id is {clashes[0]!r}, which is a person's name here. Export "
+            f"{source} has a user whose id is {clashes[0]!r}, which is a person's name here. Export "
             "that person, import the file under another name, and forget the old name."
         )
 
@@ -68,17 +84,21 @@ class TrainSettings:
 class State:
     """What a store holds.
 
-    It is `loading` only while it has no data to answer from. While it is `training`, some nodes have the
-    edges of `train_id`, and some those of the training that is running or was cut short.
+    It is `loading` or `detaching` only while it has no data to answer from. While it is `training`, some
+    nodes have the edges of `train_id`, and some those of the training that is running or was cut short.
     """
 
-    state: Literal["empty", "loading", "training", "ready"] = "empty"
+    state: Literal["empty", "loading", "training", "ready", "detaching"] = "empty"
     store_id: str = ""
     load_id: str = ""
     train_id: str = ""
     source: str = ""
     like_from: float = 0.0  # the current training's, else the next one's; 0 if it was never set
     format_version: int = FORMAT_VERSION
+    revision: int = 0  # how often films were added or changed since the load
+    has_properties: bool = False
+    scale: float = 0.0  # `Dataset.scale` of the load, which added ratings are on too
+    attached: str = ""  # the schema, as JSON, if the data is a graph that was already there
 
     def __post_init__(self) -> None:
         if self.format_version > FORMAT_VERSION:
@@ -88,12 +108,22 @@ class State:
     def loaded(self) -> bool:
         return self.state in ("training", "ready")
 
-    def after_load(self, load_id: str, source: str) -> State:
-        return State("ready", self.store_id or new_id(), load_id, source=source, like_from=self.like_from)
+    def after_load(self, load_id: str, source: str, has_properties: bool, scale: float | None) -> State:
+        state = State("ready", self.store_id or new_id(), load_id, source=source, like_from=self.like_from)
+        return replace(state, has_properties=has_properties, scale=scale or 0)
+
+    def after_adding(self, batch: Batch) -> State:
+        return replace(
+            self,
+            revision=self.revision + (batch.films is not None),
+            has_properties=self.has_properties or bool(batch.properties),
+        )
 
     def after_training(self, weights: Weights) -> State:
         return replace(
-            self.after_load(self.load_id, self.source),
+            self,
+            state="ready",
+            format_version=FORMAT_VERSION,
             train_id=weights.train_id,
             like_from=weights.settings.like_from,
         )
@@ -107,7 +137,11 @@ class State:
 
     def require_loaded(self) -> State:
         if self.state == "loading":
-            raise NotReadyError("A load is running or was cut short. If none is running, run it again.")
+            job = "An attach" if self.attached else "A load"
+            raise NotReadyError(f"{job} is running or was cut short. If none is running, run it again.")
+        if self.state == "detaching":
+            again = "If none is running, run ", Command("detach"), " again."
+            raise NotReadyError("A detach is running or was cut short.", cure=again)
         if not self.loaded:
             cure = "Run ", Command("load", "SOURCE"), ", or try ", Command("demo"), "."
             raise NotReadyError("Nothing is loaded yet.", cure=cure)
@@ -121,6 +155,11 @@ class State:
             raise NotReadyError("Other data was loaded while this command ran. Run it again.")
 
     def require_room(self, replace: bool) -> None:
+        if self.attached:
+            instead = "Use another database, or ", Command("add"), " to this one."
+            raise ReelgraphError(
+                "This database's own graph is attached, and a load would mix with it.", cure=instead
+            )
         if self.loaded and not replace:
             cure = "Add ", Option("replace", True), " to load over it."
             raise ReelgraphError(f"The store already holds {self.source}.", cure=cure)
@@ -142,17 +181,34 @@ class Weights:
         return TrainSettings(self.training.like_from, self.training.seed)
 
 
+class Held(NamedTuple):
+    """What a store has on one user, besides a person's entries."""
+
+    is_person: bool
+    events: Events
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """What a store is about to lose, and no load's files have."""
+
+    events: pd.DataFrame  # as `Dataset.ratings`
+    films: Dataset  # with their links and properties
+    graph: Sequence[dict[str, Any]] = ()  # nodes and edges as someone wrote them in Cypher
+    people: Records = field(default_factory=dict)
+
+
+Save = Callable[[Dropped], None]  # the store loses nothing until this has returned
+
+
 class Traversal(Protocol):
     """The walk and the rule, run where the graph is."""
 
     def walk(self, shares: Mapping[str, float]) -> dict[str, float]:
         """The score of every movie that is reached from these, each of which counts by its share."""
 
-    def likeability(self, user: str) -> Favourites:
-        """A user's favourites, best first, worked out from their ratings."""
-
-    def suggest(self, start: str | Favourites) -> dict[str, float]:
-        """Every candidate's score, starting from a user's AFFINE edges or from given likeabilities."""
+    def suggest(self, favourites: Favourites) -> dict[str, float]:
+        """The rule's score for every candidate, starting from these likeabilities."""
 
 
 class Store(Protocol):
@@ -168,16 +224,39 @@ class Store(Protocol):
         """Hold these for the next training."""
 
     def counts(self) -> dict[str, int]:
-        """How many users, movies, ratings, actors, directors and genres there are."""
+        """How many users, movies, ratings, actors, directors, genres and views there are."""
 
-    def load(self, dataset: Dataset, rematch: Change = list, *, replace: bool) -> None:
+    def load(self, dataset: Dataset, rematch: Change, save: Save, *, replace: bool) -> None:
         """Hold this data set, untrained, in place of any other, which answers until this one is whole.
 
         People stay, with their entries rematched.
         """
 
+    def attach(self, schema: Sections, rematch: Callable[[Dataset], Change]) -> list[str]:
+        """Take the graph that the database already holds for the data, untrained. Returns notes on it."""
+
+    def detach(self, save: Save) -> None:
+        """Delete all that Reelgraph wrote beside an attached graph."""
+
     def read(self) -> Dataset:
-        """Everything that training needs, in bulk. That has people's ratings, and no timestamps."""
+        """Everything that training needs, in bulk. That has people's ratings, and no times or properties."""
+
+    def films(self) -> Dataset:
+        """As `read`, without the ratings and views."""
+
+    def audiences(self) -> dict[str, int]:
+        """About how many ratings and views each movie has, without reading them."""
+
+    def add(self, batch: Batch, load_id: str) -> Tally:
+        """Write all of a batch, or nothing."""
+
+    def properties(self, movies: Collection[str]) -> Properties: ...
+
+    def columns(self) -> dict[str, Any]:
+        """The names of the films' properties, each with one of its values."""
+
+    def column(self, name: str) -> list[tuple[Any, list[str]]]:
+        """Each value of a property, with the movies that have it."""
 
     def write_weights(self, weights: Weights) -> None:
         """Keep what the store has use for, and make `weights.train_id` the current training."""
@@ -186,7 +265,10 @@ class Store(Protocol):
         """The training's model, as `arrays.dump` gives it; or nothing, if only a home has it."""
 
     def history(self, user: str, load_id: str | None = None) -> History | None:
-        """A user's ratings, or None if there is no such user. It refuses if the load is not `load_id`."""
+        """A user's films, or None if there is no such user. It refuses if the load is not `load_id`."""
+
+    def held(self, user: str, movies: Collection[str] | None = None) -> Held | None:
+        """A user's events for these movies, or for all; or None if there is no such user."""
 
     def people(self) -> list[str]:
         """The names of those who have entered ratings of their own."""
@@ -194,14 +276,23 @@ class Store(Protocol):
     def entries(self, user: str) -> list[Entry] | None:
         """A person's entries, whatever state the data is in; or None if there is no such person."""
 
-    def edit(self, user: str, load_id: str, change: Change) -> list[Entry]:
-        """Change a person's entries in one transaction, making the person if need be, and return them."""
+    def edit(self, user: str, load_id: str, change: Change, movies: list[str] | None = None) -> list[Entry]:
+        """Change a person's entries in one transaction, making the person if need be, and return them.
+
+        With `movies`, that is only the entries which are matched to those.
+        """
+
+    def enlist(self, person: str, load_id: str) -> None:
+        """Make a person a user of the data, whose events are their matched entries."""
 
     def forget(self, user: str) -> int | None:
-        """Delete a person, and say how many entries they had; or None if there is no such person."""
+        """Delete a user, and say how many entries and events they had; or None if there is no such user."""
 
     def hand_over(self, take: Callable[[Records], None]) -> None:
-        """Give every person to `take`, and delete them if it returns. No one can write in between."""
+        """Give every person to `take`, and delete them if it returns. No one can write in between.
+
+        Views belong to the data, so a person who has any leaves a user of that name behind.
+        """
 
     def take_in(self, changes: Mapping[str, Change], load_id: str) -> None:
         """As `edit`, for several people in one transaction, and also where nothing is loaded."""

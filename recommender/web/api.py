@@ -16,13 +16,17 @@ from recommender.answers.imports import DoubtNote, Import, Rated
 from recommender.answers.lists import GroupRecommendation, Recommendation
 from recommender.answers.predictions import Prediction
 from recommender.answers.taste import Taste
+from recommender.services.adding import Added
 from recommender.services.data import Status
 from recommender.services.people import Forgotten
 from recommender.web.schemas import (
     Answer,
+    Batch,
     Correction,
     Count,
     Movie,
+    MovieId,
+    Names,
     Person,
     Problem,
     Rating,
@@ -62,14 +66,19 @@ def router_for(recommender: Recommender) -> APIRouter:
         return await answer(recommender.recommend, options.pop("user"), **options)
 
     @api.get("/predict", response_model=Answer[Prediction])
-    async def predict(user: User, movie: Movie) -> Response:
+    async def predict(user: User, movie: Movie | None = None, movie_id: MovieId | None = None) -> Response:
         """Stars, an 80% range, and the probability of a like."""
-        return await answer(recommender.predict, user, movie)
+        return await answer(recommender.predict, user, movie, movie_id=movie_id)
 
     @api.get("/similar", response_model=Answer[Similar])
-    async def similar(movie: Movie, n: Count = 10) -> Response:
+    async def similar(
+        movie: Movie | None = None,
+        movie_id: MovieId | None = None,
+        n: Count = 10,
+        where: Annotated[Names | None, Query()] = None,
+    ) -> Response:
         """The films most like one."""
-        return await answer(recommender.similar, movie, n=n)
+        return await answer(recommender.similar, movie, movie_id=movie_id, n=n, where=where)
 
     @api.get("/search", response_model=Answer[Found])
     async def search(q: Text, n: Count = 10) -> Response:
@@ -79,6 +88,7 @@ def router_for(recommender: Recommender) -> APIRouter:
     @api.get("/genres", response_model=Answer[GenreView])
     async def genres(
         movie: Movie | None = None,
+        movie_id: MovieId | None = None,
         unlabeled: bool = False,
         surprising: bool = False,
         model: Literal["ridge", "bernoulli"] = "ridge",
@@ -86,7 +96,13 @@ def router_for(recommender: Recommender) -> APIRouter:
     ) -> Response:
         """Listed genres beside those that the audience sees."""
         return await answer(
-            recommender.genres, movie, unlabeled=unlabeled, surprising=surprising, model=model, n=n
+            recommender.genres,
+            movie,
+            movie_id=movie_id,
+            unlabeled=unlabeled,
+            surprising=surprising,
+            model=model,
+            n=n,
         )
 
     @api.get("/taste", response_model=Answer[Taste])
@@ -114,32 +130,49 @@ def router_for(recommender: Recommender) -> APIRouter:
 
     @api.get("/export", response_model=Answer[Rated])
     async def export(user: User) -> Response:
-        """A person's whole record, oldest first."""
+        """A user's whole record, oldest first."""
         return await answer(recommender.export, user)
+
+    @api.post("/add", response_model=Answer[Added])
+    async def add(batch: Batch) -> Response:
+        """Add views, ratings, films and credits: all or nothing, and harmless to repeat."""
+        rows = [*batch.movies, *map(vars, batch.credits), *map(vars, batch.events)]
+        return await answer(recommender.add, rows, scale=batch.scale)
+
+    @api.post("/add/file", response_model=Answer[Added])
+    async def add_file(
+        file: UploadFile,
+        scale: Annotated[float | None, Form(gt=0)] = None,
+        columns: Annotated[Text | None, Form()] = None,
+        encoding: Annotated[Text | None, Form()] = None,
+    ) -> Response:
+        """The same from a table, or a zip of tables."""
+        upload = await _uploaded(file, "events.csv")
+        return await answer(recommender.add, upload, scale=scale, columns=columns, encoding=encoding)
 
     @api.post("/rate", response_model=Answer[Rated])
     async def rate(rating: Rating) -> Response:
         """Rate a film. A new name makes a new person."""
-        return await answer(recommender.rate, rating.user, rating.movie, rating.stars)
+        return await answer(recommender.rate, **dict(rating))
 
     @api.post("/seen", response_model=Answer[Rated])
     async def seen(film: UserAndMovie) -> Response:
         """Mark a film as seen, without rating it."""
-        return await answer(recommender.seen, film.user, film.movie)
+        return await answer(recommender.seen, **dict(film))
 
     @api.post("/unrate", response_model=Answer[Rated])
     async def unrate(film: UserAndMovie) -> Response:
-        """Remove a film from a person's record."""
-        return await answer(recommender.unrate, film.user, film.movie)
+        """Remove a film from a user's record."""
+        return await answer(recommender.unrate, **dict(film))
 
     @api.post("/match", response_model=Answer[Rated])
     async def match(correction: Correction) -> Response:
         """Say which film an imported row means."""
-        return await answer(recommender.match, correction.user, correction.row, correction.movie)
+        return await answer(recommender.match, **dict(correction))
 
     @api.post("/forget", response_model=Answer[Forgotten])
     async def forget(person: Person) -> Response:
-        """Delete a person and all their ratings."""
+        """Delete a user, with all their ratings and views."""
         return await answer(recommender.forget, person.user)
 
     @api.post("/import", response_model=Answer[Import])
@@ -152,14 +185,18 @@ def router_for(recommender: Recommender) -> APIRouter:
         seen: Annotated[bool, Form()] = False,
     ) -> Response:
         """Add a Letterboxd, IMDb, MovieLens or Trakt export, or a typed table, to a person's films."""
-        from loader.tables.files import File
-
-        content = await file.read()
-        upload = File(file.filename or "ratings.csv", lambda: content)
+        upload = await _uploaded(file, "ratings.csv")
         options = {"scale": scale, "columns": columns, "encoding": encoding, "seen": seen}
         return await answer(recommender.import_ratings, upload, user, **options)
 
     return api
+
+
+async def _uploaded(file: UploadFile, name: str) -> object:
+    from loader.tables.files import File
+
+    content = await file.read()
+    return File(file.filename or name, lambda: content)
 
 
 async def _answer(

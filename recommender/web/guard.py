@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 MAX_UPLOAD = 25 * 10**6  # bytes; the Letterboxd export of a lifetime is about one million
 MAX_BODY = 10**5  # of any other request
+UPLOADS = ("/api/import", "/api/add", "/api/add/file")
 PUBLIC = ("/api/docs", "/api/openapi.json")
 
 HEADERS = [
@@ -41,7 +42,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         path, headers = scope["path"], Headers(scope=scope)
-        api, limit, size = path.startswith("/api/"), MAX_UPLOAD if path == "/api/import" else MAX_BODY, 0
+        api, limit, size = path.startswith("/api/"), MAX_UPLOAD if path in UPLOADS else MAX_BODY, 0
         too_large = HTTPException(413, f"The request is over the limit of {limit / 1e6:g} MB.")
 
         async def limited() -> Message:

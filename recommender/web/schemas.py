@@ -11,6 +11,7 @@ from recommender.models.registry import MODELS
 T = TypeVar("T")
 
 MAX_N = 1000
+MAX_OFFSET = 10_000
 MAX_FILMS = 1000  # in one of a request's lists
 MAX_GROUP = 50  # users, or names in a filter
 
@@ -19,6 +20,7 @@ User = Annotated[Text, Field(description="A person's name, or a loaded user's id
 Movie = Annotated[
     Text, Field(description="A title, with or without its year, or id:47, or an IMDb id.", examples=["Alien"])
 ]
+MovieId = Annotated[Text, Field(description="A row's `movie_id`, in place of `movie`.", examples=["47"])]
 Movies = Annotated[list[Movie], Field(max_length=MAX_FILMS)]
 Names = Annotated[list[Text], Field(max_length=MAX_GROUP)]
 Count = Annotated[int, Field(ge=1, le=MAX_N)]
@@ -40,11 +42,13 @@ class Problem:
 
 
 class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid")  # a mistyped filter must not be a filter that is ignored
+    # A mistyped filter must not be a filter that is ignored. An id may be a JSON number.
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
 
 TYPES: dict[Form, Any] = {
     Form.COUNT: Count,
+    Form.OFFSET: Annotated[int, Field(ge=0, le=MAX_OFFSET)],
     Form.SHARE: Share,
     Form.FLAG: bool,
     Form.TEXT: Text | None,
@@ -65,7 +69,8 @@ class Person(Strict):
 
 
 class UserAndMovie(Person):
-    movie: Movie
+    movie: Movie | None = None
+    movie_id: MovieId | None = None
 
 
 class Rating(UserAndMovie):
@@ -74,3 +79,32 @@ class Rating(UserAndMovie):
 
 class Correction(UserAndMovie):
     row: Text = Field(description="The title as the imported file has it. `movie` may be `none`.")
+
+
+class Event(UserAndMovie):
+    rating: float | None = Field(None, ge=0, strict=True, description="Without one, the event is a view.")
+    timestamp: int | Text | None = Field(None, description="A Unix time or a date. It tells views apart.")
+
+
+class Credit(Strict):
+    movie_id: Text
+    name: Text
+    role: Literal["actor", "director"]
+    person_id: Text | None = None
+    billing: int | None = None
+
+
+Cell = str | bool | int | float | list[str] | None
+
+
+class Batch(Strict):
+    events: list[Event] = []
+    movies: list[dict[str, Cell]] = Field(
+        [],
+        description="The columns of a table of movies. Any that Reelgraph does not know become properties.",
+        examples=[
+            [{"movie_id": "9001", "title": "Anora", "year": 2024, "genres": ["Comedy"], "available": True}]
+        ],
+    )
+    credits: list[Credit] = []
+    scale: float | None = Field(None, gt=0, description="The top of the rating scale, if not the load's.")

@@ -4,7 +4,15 @@ from loader.core.errors import ReelgraphError
 from loader.core.messages import Command, Option, spelled
 from recommender.web.schemas import Problem
 
-ROUTES = ("export", "import", "match", "rate", "recommend", "search")  # the API's, of those in messages
+ROUTES = (
+    "add",
+    "export",
+    "import",
+    "match",
+    "rate",
+    "recommend",
+    "search",
+)  # the API's, of those in messages
 
 
 def worded(text: str) -> str:

@@ -17,7 +17,7 @@ from tests.fixtures import run
 PATIENCE = 120  # seconds
 STORES = ["recommender.store.embedded.store.EmbeddedStore", "recommender.store.neo4j.store.Neo4jStore"]
 WRITERS = ["recommender.model_cache.ModelCache.put"] + [
-    f"{store}.{verb}" for store in STORES for verb in ("load", "edit")
+    f"{store}.{verb}" for store in STORES for verb in ("load", "edit", "add", "attach", "detach")
 ]
 
 forks = multiprocessing.get_context("forkserver")

@@ -3,10 +3,10 @@
 import os
 import random
 from itertools import count
+from pathlib import Path
 
 import pytest
 
-from cypher import statement
 from recommender.store.server import configured
 from tests.faults.child import Child
 from tests.faults.scene import (
@@ -23,7 +23,8 @@ from tests.faults.scene import (
     refusal,
     succeed,
 )
-from tests.fixtures import query, run_json
+from tests.fixtures import environment, query, run, run_json
+from tests.live.graphs import RENAMED, schema_file, small_graph, snapshot
 
 KILLS = int(os.environ.get("REELGRAPH_KILLS", 3))
 
@@ -53,7 +54,7 @@ class Killer:
             return True
         self._kills += 1
         if self._server:  # wait for a commit that was already on its way
-            query(self._server, statement("state/lock"))
+            query(self._server, "MATCH (n:Reelgraph|ReelgraphGate) SET n.waited = true REMOVE n.waited")
         return False
 
 
@@ -127,3 +128,50 @@ def test_rate(killer):
         assert record() in allowed
         assert ratings_in_store() == others + len(record())
     assert my_list()
+
+
+def test_add(killer, tmp_path):
+    for number in killer.rounds():
+        folder = tmp_path / f"batch-{number}"
+        folder.mkdir()
+        (folder / "movies.csv").write_text(
+            f"movie id,title,genres,available\nnew{number},New {number},Drama,yes"
+        )
+        rows = [f"{user},new{number},{user % 5 or ''}" for user in range(1000 * number, 1000 * number + 200)]
+        (folder / "events.csv").write_text(
+            "\n".join(["user,movie id,rating", *rows, "1,3,", f"me,new{number},2"])
+        )
+        [before] = run_json("status")
+        more = {"users": 200, "movies": 1, "ratings": 161, "views": 40 + (number == 1)}
+        whole = before | {name: before[name] + count for name, count in more.items()}
+        allowed = [whole] if killer.survives("add", folder) else [whole, before]
+        assert run_json("status")[0] in allowed
+        succeed("add", folder)
+        assert run_json("status") == [whole]
+        assert run_json("recommend", "2", "--where", "available=yes", "-n", 100)[number - 1]
+
+
+def test_attach_and_detach(empty_neo4j, monkeypatch, tmp_path):
+    for name, value in environment(empty_neo4j).items():
+        monkeypatch.setenv(name, value)
+    small_graph(empty_neo4j)
+    theirs, attach = snapshot(empty_neo4j), ("attach", "--schema", schema_file(tmp_path, RENAMED))
+    attaching, detaching = Killer(empty_neo4j), Killer(empty_neo4j)
+
+    for number in attaching.rounds():
+        attaching.survives(*attach)
+        if number % 2:  # either command takes over from what was left
+            succeed(*attach)
+            succeed("train")
+            assert run_json("recommend", "1")
+        run("detach")
+        assert snapshot(empty_neo4j) == theirs
+
+    for number in detaching.rounds():
+        succeed(*attach)
+        succeed("rate", f"person {number}", "Film 1", 4)
+        succeed("train")
+        if not detaching.survives("detach"):
+            run("detach")
+        assert snapshot(empty_neo4j) == theirs
+        assert list(Path(os.environ["REELGRAPH_HOME"]).glob(f"saved/*/people/person%20{number}-*"))

@@ -12,7 +12,7 @@ from recommender.services.home import default_home
 from recommender.store.neo4j.local import launcher
 from tests.faults.child import PATIENCE, Child
 from tests.faults.scene import FILMS, edition, loaded_users, loading, one_line, record, succeed
-from tests.fixtures import query, serving, start_neo4j, tiny
+from tests.fixtures import put, query, serving, start_neo4j, tiny
 
 MANY = 4000  # users, whose ratings take several transactions
 
@@ -86,12 +86,12 @@ def lose_reply(monkeypatch):
 
 def test_a_load_goes_on_when_the_reply_to_a_commit_is_lost(on_neo4j, lose_reply):
     lose_reply(10)
-    on_neo4j.store.load(tiny(), replace=False)
+    put(on_neo4j.store, tiny(), replace=False)
     assert on_neo4j.store.counts() == tiny().counts()
 
 
 def test_a_rating_whose_reply_is_lost_can_be_given_again(on_neo4j, lose_reply):
-    on_neo4j.store.load(tiny(), replace=False)
+    put(on_neo4j.store, tiny(), replace=False)
     lose_reply(1)
     with pytest.raises(UnavailableError, match="Run this again"):
         on_neo4j.rate("me", "Witness", 4)

@@ -162,7 +162,7 @@ def test_a_damaged_container_is_named(read, saved, name):
 )
 def test_real_counts(read, data_dir, name, counts):
     dataset = read(data_dir / name, unmended=True)
-    assert list(dataset.counts().values()) == counts
+    assert list(dataset.counts().values()) == [*counts, 0]
     if name == "hetrec":
         assert [len(dataset.links[ACTOR]), len(dataset.links[DIRECTOR]), len(dataset.links[GENRE])] == [
             231_742,

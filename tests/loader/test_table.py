@@ -75,7 +75,7 @@ def test_frames_workbooks_and_parquet(read, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("user,movie\na,b\n", "ratings.csv, line 1: there is no rating column"),
+        ("user,movie,Note\na,b,4\n", "ratings.csv, line 1: 'Note' could be your ratings"),
         ("Mine\nmovie,rating\nb,4\n", "line 2: there is no user column"),
         ("user,rating\na,4\n", "line 1: there is no movie column"),
         ("1,2,5\n", "line 1: there is no header.*columns='user,movie,rating'"),
@@ -83,7 +83,7 @@ def test_frames_workbooks_and_parquet(read, tmp_path):
         ("user,movie,rating,Rating\na,b,1,2\n", "could be 'rating' .column 3. or 'Rating' .column 4."),
         ("user,movie,rating\na,b,4\na,c,8\n", "line 3: the rating '8' is off the scale.*scale=10"),
         ("user,movie,rating\na,Matrix, The,4\n", "line 2: a cell that holds the separator needs quotes"),
-        ('user,movie,rating,review\na,b,4,"so\ngood"\n\na,c\n', "line 5: the rating is missing"),
+        ('user,movie,rating,review\na,b,4,"so\ngood"\n\na,c,x\n', "line 5: the rating 'x' is not a number"),
         ('user,movie,rating,review\na,b,4,"so\ngood"\na,c,9,\n', "line 4: the rating '9'"),
         ('user,movie,rating,review\na,b,4,"so\na,c,5,\n', "line 2: a quote is never closed"),
         ("user,movie,rating\na,b,like\na,c,meh\n", "line 3: the rating 'meh' is neither"),
@@ -98,8 +98,8 @@ def test_bad_tables_name_the_line_and_cause(read, saved, content, message):
 
 
 def test_a_frame_names_the_row(read):
-    with pytest.raises(DataError, match="row 2: the rating is missing"):
-        read(pd.DataFrame({"user": [1, 2], "movie": [1, 1], "rating": [4, None]}))
+    with pytest.raises(DataError, match="row 2: the rating 'x' is not a number"):
+        read(pd.DataFrame({"user": [1, 2], "movie": [1, 1], "rating": [4, "x"]}))
 
 
 @pytest.mark.parametrize("pair", ["like/Dislike", "Yes/no", "TRUE/FALSE", "1/0", "1/-1"])
@@ -155,7 +155,7 @@ def test_credits_as_columns_in_a_workbook(read, tmp_path):
         pd.DataFrame({"User": ["a"], "Title": ["Heat"], "Rating": [4]}).to_excel(book, index=False)
     dataset = read(tmp_path / "club.xlsx")
     assert dataset.links[ACTOR]["name"].tolist() == ["Robert De Niro", "Al Pacino"]
-    assert list(dataset.counts().values()) == [1, 1, 1, 2, 1, 0]
+    assert list(dataset.counts().values()) == [1, 1, 1, 2, 1, 0, 0]
 
 
 def test_a_person_has_one_name(read, folder):

@@ -66,7 +66,7 @@ def test_a_reason_names_only_films_that_were_rated_that_way(sample, model, user)
 @settings(max_examples=15)
 @given(st.lists(HISTORIES, min_size=1, max_size=3))
 def test_scores_are_the_same_singly_in_a_batch_and_after_saving(sample, model, histories):
-    fitted, saved = in_memory().once(MODELS[model].fit), sample._home.trained().models[model]
+    fitted, saved = in_memory().once(MODELS[model].fit), sample._home.trained().model(model)
 
     def scores(model, histories):
         scored, values = (

@@ -8,7 +8,7 @@ import pytest
 from loader.core.dataset import Dataset
 from recommender import NotReadyError, ReelgraphError
 from recommender.store.protocol import TrainSettings
-from tests.fixtures import assert_same_films, tiny
+from tests.fixtures import assert_same_films, put, tiny
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def test_a_new_store_is_empty_and_says_what_to_do(store):
 @pytest.mark.parametrize("make", [tiny, other])
 def test_what_is_loaded_is_read_back(store, make):
     dataset = make()
-    store.load(dataset, replace=False)
+    put(store, dataset, replace=False)
     back = store.read()
     assert_same_films(back, dataset)
     pd.testing.assert_frame_equal(back.ratings.iloc[:, :3], dataset.ratings.iloc[:, :3])
@@ -41,22 +41,22 @@ def test_what_is_loaded_is_read_back(store, make):
 
 
 def test_history(store):
-    store.load(tiny(), replace=False)
+    put(store, tiny(), replace=False)
     assert store.history("a") == {"1": 5, "2": 4, "5": 2}
     assert store.history("nobody") is None
 
 
 def test_loading_over_data_needs_replace(store):
-    store.load(tiny(), replace=False)
+    put(store, tiny(), replace=False)
     before = store.state()
     with pytest.raises(ReelgraphError, match="replace=True"):
-        store.load(other(), replace=False)
+        put(store, other(), replace=False)
     assert store.state() == before
     assert store.counts() == tiny().counts()
 
 
 def test_replace_leaves_nothing_of_the_old_data_or_its_training(on_tiny):
-    on_tiny.store.load(other(), replace=True)
+    put(on_tiny.store, other(), replace=True)
     assert on_tiny.store.counts() == other().counts()
     assert on_tiny.store.history("a") is None
     with pytest.raises(NotReadyError, match=r"train\(\)"):
@@ -65,7 +65,7 @@ def test_replace_leaves_nothing_of_the_old_data_or_its_training(on_tiny):
 
 def test_settings_last_until_they_are_changed(on_tiny):
     assert on_tiny.train(like_from=3, seed=7).notes == []
-    on_tiny.store.load(tiny(), replace=True)
+    put(on_tiny.store, tiny(), replace=True)
     assert on_tiny.store.state().like_from == 3  # which `evaluate` goes by
     assert on_tiny.train().notes == [
         "Trained with `like_from=3`, as last time.",

@@ -16,7 +16,7 @@ from recommender.store.neo4j.local import launcher
 from recommender.store.neo4j.store import Neo4jStore
 from recommender.store.opening import open_store
 from recommender.store.server import LOCAL_DATA, choose
-from tests.fixtures import environment, run, serving, tiny
+from tests.fixtures import environment, put, run, serving, tiny
 
 START, STOP = ("neo4j", "start"), ("neo4j", "stop", "--embedded")
 
@@ -38,7 +38,7 @@ def own(empty_neo4j, monkeypatch):
 def opened():
     """A trained home on the embedded store, which stays open as a server would."""
     with Recommender() as recommender:
-        recommender.store.load(tiny(), replace=False)
+        put(recommender.store, tiny(), replace=False)
         recommender.rate("ann", "Alien", 5)
         recommender.rate("ann", "Witness", 2)
         recommender.seen("bob", "Aliens")
@@ -73,7 +73,7 @@ def renumbered(user="z"):
 def fill(server, dataset, *ratings):
     """Write to one store behind the home's back."""
     with Recommender(default_home() / "elsewhere", server=server) as recommender:
-        recommender.store.load(dataset, replace=True)
+        put(recommender.store, dataset, replace=True)
         for rating in ratings:
             recommender.rate(*rating)
 
@@ -207,7 +207,7 @@ def test_no_one_is_uploaded_to_a_server_that_the_environment_names(empty_neo4j, 
     for name, value in environment(empty_neo4j).items():
         monkeypatch.setenv(name, value)
     with Recommender() as shared:
-        shared.store.load(tiny(), replace=False)
+        put(shared.store, tiny(), replace=False)
         notes = " ".join(shared.train().notes)
         assert "`like_from=3`" in notes
         assert "embedded store has the ratings of ann, bob." in notes

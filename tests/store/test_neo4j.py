@@ -9,11 +9,11 @@ import pytest
 from recommender import NotReadyError, Recommender, ReelgraphError, Server, UnavailableError
 from recommender.store.neo4j.connection import Connection
 from recommender.store.neo4j.job import Job
-from tests.fixtures import query, tiny
+from tests.fixtures import put, query, tiny
 
 
 def load(recommender, replace=False):
-    recommender.store.load(tiny(), replace=replace)
+    put(recommender.store, tiny(), replace=replace)
 
 
 def test_the_graph_has_the_documented_names(on_neo4j, neo4j_server):

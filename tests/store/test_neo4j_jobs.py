@@ -10,11 +10,11 @@ from loader.core.dataset import Dataset
 from recommender import NotReadyError, ReelgraphError
 from recommender.store.neo4j import swap
 from recommender.store.neo4j.job import Job
-from tests.fixtures import query, tiny
+from tests.fixtures import put, query, tiny
 
 
 def load(recommender, replace=False):
-    recommender.store.load(tiny(), replace=replace)
+    put(recommender.store, tiny(), replace=replace)
 
 
 def cut_short(monkeypatch, action, steps):
@@ -51,7 +51,8 @@ def answers(recommender, server):
 
 def unread_nodes(server):
     return query(
-        server, "MATCH (n:!(User|Movie|Actor|Director|Genre|Entry|Reelgraph|ModelPart)) RETURN labels(n) AS l"
+        server,
+        "MATCH (n:!(User|Movie|Actor|Director|Genre|Entry|Reelgraph|ReelgraphGate|ModelPart)) RETURN n",
     )
 
 
@@ -148,7 +149,7 @@ def test_a_load_that_fails_changes_nothing(in_use, neo4j_server):
     before, data = answers(in_use, neo4j_server), tiny()
     too_long = Dataset.of("long", data.movies, data.ratings[:1].assign(user_id="u" * 10_000))
     with pytest.raises(ReelgraphError, match="too large"):
-        in_use.store.load(too_long, replace=True)
+        put(in_use.store, too_long, replace=True)
     assert answers(in_use, neo4j_server) == before
     assert not unread_nodes(neo4j_server)
 
@@ -163,8 +164,8 @@ def test_a_person_who_takes_a_new_users_id_during_a_load_stops_it(in_use, monkey
     before_each_step(monkeypatch, lambda step: step == "swap_in" and in_use.rate("you", "Witness", 2))
     data = tiny()
     with pytest.raises(ReelgraphError, match="id is 'you'"):
-        in_use.store.load(
-            Dataset.of("new", data.movies, data.ratings[:1].assign(user_id="you")), replace=True
+        put(
+            in_use.store, Dataset.of("new", data.movies, data.ratings[:1].assign(user_id="you")), replace=True
         )
     assert in_use.recommend("you")
 
@@ -174,7 +175,7 @@ def test_of_two_loads_at_once_the_later_is_whole(in_use, neo4j_server, monkeypat
     waiting = [Dataset.of("later", data.movies, data.ratings[:2])]
     before_each_step(
         monkeypatch,
-        lambda step: step == "swap_in" and waiting and in_use.store.load(waiting.pop(), replace=True),
+        lambda step: step == "swap_in" and waiting and put(in_use.store, waiting.pop(), replace=True),
     )
     with pytest.raises(NotReadyError, match="took over"):
         load(in_use, replace=True)

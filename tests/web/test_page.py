@@ -338,3 +338,16 @@ def test_the_token_is_asked_for_once(page, sample):
         expect(page.locator(".frame")).to_have_count(4)
         page.reload()
         expect(page.locator(".frame")).to_have_count(4)
+
+
+def test_data_of_views_shows_no_stars(page, tmp_path):
+    with Recommender(tmp_path) as views, serving(views) as url:
+        views.load(pd.DataFrame({"user": [*"aabbccc"], "title": ["Alien", "Heat"] * 3 + ["Fargo"]}))
+        views.train()
+        views.add([{"user": "me", "title": "Alien"}])
+        page.goto(url)
+        expect(page.locator(".card").first).to_contain_text("ecause you watched Alien")
+        expect(page.locator(".forecast")).to_have_count(0)
+        page.locator(".card h3 a").first.click()
+        expect(page.locator(".opinion")).to_contain_text("Your rating")
+        expect(page.locator(".opinion")).not_to_contain_text("Predicted")

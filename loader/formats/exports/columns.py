@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,7 @@ from loader.core.entry import Entry
 from loader.core.packed import Array
 from loader.core.precedence import winning_entries
 from loader.formats.exports.imported import Imported, Skip
-from loader.tables import dates, films, ratings, values
+from loader.tables import dates, films, ratings
 from loader.tables.cells import Table
 from loader.tables.headings import plain
 from loader.tables.reader import describe
@@ -24,15 +23,6 @@ READ = (*films.COLUMNS, "rating", *dates.COLUMNS)  # in every format
 def has_headings(table: Table, *headings: str) -> bool:
     """Formats are told apart by their very headings."""
     return set(map(plain, headings)) <= set(map(plain, table.header))
-
-
-def is_watchlist(name: str) -> bool:
-    """Only its name tells a watchlist from a list of films seen."""
-    return bool(re.search(r"(?i)(watch|wish)[ _-]?list|(?<![a-z])to[ _-]?watch", PurePath(name).name))
-
-
-def is_unrated(table: Table) -> Array:
-    return values.is_missing(table.text(table.first_of(*ratings.COLUMNS) or "rating"))
 
 
 def with_a_film(table: Table, result: Imported) -> Table:

@@ -12,6 +12,7 @@ from loader.formats.exports.imported import Imported, Skip, only_a_list
 from loader.tables import films, ratings
 from loader.tables.cells import Table
 from loader.tables.headings import scale_in
+from loader.tables.seen import is_watchlist
 from loader.titles.identity import film_numbers
 
 FILES = ("ratings.csv", "diary.csv", "watched.csv")  # where they disagree, the first wins
@@ -41,7 +42,7 @@ def read(tables: Sequence[Table], *, seen: bool = False) -> Imported:
 
 
 def _rows(table: Table, result: Imported, seen: bool) -> list[Row]:
-    if "rating" not in table and columns.is_watchlist(table.name) and not seen:
+    if "rating" not in table and is_watchlist(table.name) and not seen:
         raise only_a_list(table.name)
     if (folder := PurePath(table.name).parent.name) in SET_ASIDE:
         raise DataError(f"{table.name} is under {folder}/, which does not count. Import the whole export.")

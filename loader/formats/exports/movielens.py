@@ -6,6 +6,7 @@ from loader.formats.exports import columns
 from loader.formats.exports.imported import Imported, Skip
 from loader.tables import ratings, values
 from loader.tables.cells import Table
+from loader.tables.seen import is_unrated
 from loader.titles import parsing
 
 
@@ -17,7 +18,7 @@ def read(table: Table, *, seen: bool) -> Imported:
     result = Imported("MovieLens", scale=5)
     table = table.only(*set(columns.READ) - {"movie_id"})
     if not seen:
-        table = result.without(table, columns.is_unrated(table), Skip.NOT_SEEN)  # the wish list
+        table = result.without(table, is_unrated(table), Skip.NOT_SEEN)  # the wish list
     if table and "rating" in table:
         table = result.without(table, values.numbers(table, "rating") == -1, Skip.HIDDEN)
     table = columns.with_a_film(table, result)

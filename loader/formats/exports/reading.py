@@ -10,12 +10,12 @@ import pandas as pd
 from loader.core.errors import DataError, UsageError
 from loader.core.messages import Message, Option
 from loader.formats.exports import exported, imdb, letterboxd, limits, movielens, own_table, records, trakt
-from loader.formats.exports.columns import is_watchlist
 from loader.formats.exports.imported import AS_SEEN, Imported, Skip, only_a_list
 from loader.tables import ratings, reader
 from loader.tables.cells import NoRowsError, Table
 from loader.tables.files import File, Location, files_in, files_of
 from loader.tables.options import Options
+from loader.tables.seen import is_watchlist
 from loader.tables.sheets import sheets
 
 T = TypeVar("T")

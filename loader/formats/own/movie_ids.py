@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
 from loader.core.entry import Entry, Identity
 from loader.core.notes import some
-from loader.formats.assemble import positions
 from loader.tables import films
 from loader.tables.cells import Table
 from loader.titles import parsing
 from loader.titles.identity import film_numbers
 from loader.titles.matching import TitleIndex
 
+Listed = Callable[[], Sequence[TitleIndex]]  # the movies that are stored, and those that other tables list
 
-def holds_ids(table: Table, listed: pd.DataFrame | None) -> bool:
-    """Whether a "movie" column holds ids, given the movies that other tables list.
+
+def holds_ids(table: Table, listed: Listed) -> bool:
+    """Whether a "movie" column holds ids, given the movies that are listed.
 
     Titles that are spelled alike are one film, but "aB3" and "Ab3" are two ids. So words without spaces are
     taken for ids, unless they have years or some listed film has one for its title.
@@ -26,17 +27,16 @@ def holds_ids(table: Table, listed: pd.DataFrame | None) -> bool:
     cells = table.distinct("movie")[0]
     if cells.str.fullmatch(r"\d+(\.0)?").all():
         return True
-    if listed is not None:
-        unlisted = cells[positions(listed, cells) < 0]
-        if unlisted.empty:
+    if indexes := listed():
+        unlisted = [cell for cell in cells if all(index.ids.find(cell) is None for index in indexes)]
+        if not unlisted:
             return True
-        index = TitleIndex.build(listed.sort_values("movie_id"))
-        if any(index.match(cell).movie is not None for cell in unlisted):
+        if any(index.match(cell).movie is not None for cell in unlisted for index in indexes):
             return False
     return not cells.str.contains(r"\s|\(").any() and not ("year" in table and cells.str.istitle().any())
 
 
-def of_rows(table: Table, listed: pd.DataFrame | None, notes: list[str]) -> pd.Categorical[str]:
+def of_rows(table: Table, listed: Listed, notes: list[str]) -> pd.Categorical[str]:
     """Each row's movie: its id as typed, the id of the `listed` movie that it names, or else its title."""
     key = table.require("movie", "movie_id", *films.KEYS)
     if key == "movie_id":
@@ -44,20 +44,22 @@ def of_rows(table: Table, listed: pd.DataFrame | None, notes: list[str]) -> pd.C
     firsts, rows = films.distinct(table)
     named = films.entries(firsts)
     ids = _own_ids(firsts.ids(key).tolist(), named, notes)
-    if listed is not None:
-        index, doubted = TitleIndex.build(listed.sort_values("movie_id")), []
-        for at, film in enumerate(named):
+    indexes, doubted = listed(), []
+    for at, film in enumerate(named if indexes else ()):
+        for index in indexes:
             movie, _, doubt = index.match(film.title, film.year, film.imdb_id, film.tmdb_id)
             if movie is not None:
                 ids[at] = index.ids[movie]
                 doubted += [f"{film.label} as {index.label(movie)}"] if doubt else []
-            elif key == "title" and index.ids.find(ids[at]) is not None:  # another film has it for its id
-                if not film.year:
+                break
+        else:
+            if key == "title" and any(index.ids.find(ids[at]) is not None for index in indexes):
+                if not film.year:  # another film has the title for its id
                     cure = "name every row's movie by its id, or give this one a year"
                     raise firsts.error(at, f"{ids[at]!r} could be a title or a listed movie's id; {cure}")
                 ids[at] = f"{film.title} ({film.year})"
-        if doubted:
-            notes.append(f"Taken with a doubt in {table.name}: {some(doubted)}.")
+    if doubted:
+        notes.append(f"Taken with a doubt in {table.name}: {some(doubted)}.")
     return pd.Categorical(ids).take(rows)
 
 

@@ -30,13 +30,17 @@ class Cells:
 
         count = len(movies) // SIZE
         if count <= PROBED:
-            return cls(vectors[:1], Ragged.group(np.zeros(len(movies), int), movies, 1))
-        directions = unit_rows(vectors[movies])
-        sample = directions[rng.choice(len(movies), 20 * count, replace=False)]
+            return cls.around(vectors[:1], vectors, movies)
+        sample = unit_rows(vectors[movies[rng.choice(len(movies), 20 * count, replace=False)]])
         with warnings.catch_warnings(action="ignore"):  # an empty cell does no harm
             centres = unit_rows(kmeans2(sample, sample[:count], minit="matrix")[0])
-        cells = Ragged.group(_nearest(directions, centres), movies, count)
-        first = np.arange(len(movies)) - cells.starts[cells.rows] < LARGEST
+        return cls.around(centres, vectors, movies)
+
+    @classmethod
+    def around(cls, centres: Array, vectors: Array, movies: Array) -> Self:
+        count = len(centres)
+        cells = Ragged.group(_nearest(unit_rows(vectors[movies]), centres), movies, count)
+        first = (np.arange(len(movies)) - cells.starts[cells.rows] < LARGEST) | (count == 1)
         return cls(centres, Ragged.group(cells.rows[first], cells.values[first], count))
 
     def nearest(self, vectors: Array) -> Array:

@@ -18,13 +18,14 @@ from recommender.models.blend.makers import Following, Makers
 from recommender.models.blend.pool import Pool
 from recommender.models.blend.reasons import Reasons
 from recommender.models.explaining import Cause, UserHistory
+from recommender.models.extension import Extension
 from recommender.models.graph import Graph
 from recommender.models.numerics.top import NEVER, top
 from recommender.models.popular import Popular
 from recommender.models.protocol import CANDIDATES, Posteriors, Scope, Scores, Terms
-from recommender.models.ratings import SEEN, Ratings
+from recommender.models.ratings import FEWEST_STARS, LIKE_FROM, Ratings, as_stars
 from recommender.models.training import Training
-from recommender.models.traits.model import Traits
+from recommender.models.traits.model import Traits, has_stars
 from recommender.models.walk.model import Walk
 
 # A rating's weight, at each of these numbers of stars above the like threshold.
@@ -49,16 +50,20 @@ class Mix:
     liking: float = 0.8
 
 
+WITHOUT_STARS = Mix(short=28)  # a view says less than a rating, so a history counts as short for longer
+
+
 @dataclass(frozen=True)
 class Blend:
     walk: Walk
     embedding: Embedding
-    reach: Array  # each movie's audience, discounted so that a niche taste does not get blockbusters
+    discount: float  # on fame, so that a niche taste does not get blockbusters
+    reach: Array  # each movie's audience, with that discount
     by_fame: Array  # the movies that are no doubles, the largest audience first
     cells: Cells  # of those that come after the first SCANNED
     makers: Makers
     genres: Array  # movies × genres, each row of unit length; a rare genre weighs more
-    traits: Traits
+    traits: Traits | None  # without ratings, there is no like probability
     popular: Popular
     mix: Mix
 
@@ -67,35 +72,49 @@ class Blend:
         from recommender.models.numerics.products import Operator, single_threaded_blas
 
         ratings, graph, rng = training.ratings, training.graph, np.random.default_rng(training.seed)
-        traits, walk = training.once(Traits.fit), training.once(Walk.fit)
+        traits, walk = training.once(Traits.fit) if has_stars(ratings) else None, training.once(Walk.fit)
         interest = _strength(ratings.stars, training.like_from, INTEREST) * ratings.evening_out()
         with single_threaded_blas():
             embedding = Embedding.fit(Operator.of(ratings.matrix(interest)), graph, rng)
-        by_fame = np.argsort(-embedding.audience, kind="stable").astype(np.int32)
-        by_fame = by_fame[training.original[by_fame] == by_fame]
-        genres = graph.genre_matrix()
-        genres *= np.sqrt(np.log1p(len(genres)) - np.log(genres.sum(axis=0)))
+        by_fame = _by_fame(embedding, training.original)
         blend = cls(
             walk,
             embedding,
+            0.0,
             embedding.audience,
             by_fame,
             Cells.fit(embedding.vectors, by_fame[SCANNED:], rng),
             Makers.fit(graph, embedding.audience),
-            unit_rows(genres),
+            _genres(graph),
             traits,
             training.once(Popular.fit),
-            Mix(),
+            Mix() if traits else WITHOUT_STARS,
         )
         return _discounted(blend, graph, rng)
 
+    def extended(self, to: Extension) -> Blend:
+        embedding = self.embedding.extended(to)
+        by_fame = _by_fame(embedding, to.original)
+        return replace(
+            self,
+            walk=to.once(self.walk),
+            embedding=embedding,
+            reach=embedding.audience ** (1 - self.discount),
+            by_fame=by_fame,
+            cells=Cells.around(self.cells.centres, embedding.vectors, by_fame[SCANNED:]),
+            makers=Makers.fit(to.graph, embedding.audience),
+            genres=_genres(to.graph),
+            traits=self.traits and to.once(self.traits),
+            popular=to.once(self.popular),
+        )
+
     def score(self, histories: Ratings, scope: Scope) -> Scores:
-        return self.combine(histories, scope, self.traits.place(histories))
+        return self.combine(histories, scope, self.traits.place(histories) if self.traits else None)
 
     def combine(self, histories: Ratings, scope: Scope, posteriors: Posteriors | None = None) -> Scores:
         """Without `posteriors`, the like probability is left out."""
         mix, lengths = self.mix, histories.movies.lengths.astype(np.float32)[:, None]
-        opinion = _strength(histories.stars, self.traits.like_from, OPINION)
+        opinion = _strength(histories.stars, self.walk.like_from, OPINION)
         short = mix.short / (mix.short + lengths + 1e-6)
         following = self.makers.following(histories, opinion * mix.makers) if len(self.makers.gains) else None
         movies, scores = self._candidates(histories, scope, opinion, short, following)
@@ -103,27 +122,28 @@ class Blend:
         # `fit` is the log of genre fit × like probability.
         genre_taste = histories.sums(opinion, self.genres) * (mix.genres * short**0.5 / (lengths + 1))
         fit = genre_taste @ self.genres.take(movies, axis=0).T
-        if posteriors is not None:
+        if self.traits and posteriors is not None:
             fit += mix.liking * np.log(self.traits.rough_like_probability(posteriors, movies))
         # A negative score is divided by the factor, so that a factor below 1 lowers it too.
         scores *= np.exp(np.where(scores < 0, -fit, fit))
         return Scores(scores, movies, following, posteriors=posteriors)
 
     def explain(self, scores: Scores, history: UserHistory, movies: Array) -> list[list[Cause]]:
-        reasons = Reasons(
-            self.walk, self.embedding, self.makers, self.popular, self.traits.factors, self.genres
-        )
+        tastes = self.traits.factors[:, :-1] if self.traits else self.embedding.vectors
+        reasons = Reasons(self.walk, self.embedding, self.makers, self.popular, tastes, self.genres)
         return reasons.causes(scores.parts, history, movies)
 
-    def most_similar(self, movies: Array, n: int, original: Array) -> tuple[Array, ...]:
+    def most_similar(
+        self, movies: Array, n: int, original: Array, allowed: Array | None = None
+    ) -> tuple[Array, ...]:
         """The top `n` for a fan of each movie alone, as parallel arrays of movie, other and score."""
         # Neighbours reach the same films, so a batch of them has a small pool.
         movies, parts = movies[np.argsort(self.cells.nearest(self.embedding.vectors[movies]))], []
         for first in range(0, len(movies), BATCH):
             some = movies[first : first + BATCH]
-            stars = np.full(len(some), max(self.traits.like_from, 4), np.float32)
+            stars = np.full(len(some), max(self.walk.like_from, 4), np.float32)
             fans = Ratings(Ragged(some, np.arange(len(some) + 1)), stars, len(original))
-            scores = self.combine(fans, Scope(min(max(CANDIDATES, 4 * n), len(original))))
+            scores = self.combine(fans, Scope(min(max(CANDIDATES, 4 * n), len(original)), allowed))
             others, values = scores.movies, scores.values * self.obscurity(0.3, scores.movies)
             values[(values <= 0) | (others != original[others]) | (others == original[some, None])] = NEVER
             best = top(values, n)
@@ -170,7 +190,19 @@ class Blend:
 
 
 def _strength(stars: Array, like_from: float, curve: tuple[float, ...]) -> Array:
-    return np.interp(np.where(stars == SEEN, -0.5, stars - like_from), STEPS, curve).astype(np.float32)
+    above = np.where(stars < FEWEST_STARS, as_stars(stars) - LIKE_FROM, stars - like_from)
+    return np.interp(above, STEPS, curve).astype(np.float32)
+
+
+def _by_fame(embedding: Embedding, original: Array) -> Array:
+    movies = np.argsort(-embedding.audience, kind="stable").astype(np.int32)
+    originals: Array = movies[original[movies] == movies]
+    return originals
+
+
+def _genres(graph: Graph) -> Array:
+    genres = graph.genre_matrix()
+    return unit_rows(genres * np.sqrt(np.log1p(len(genres)) - np.log(genres.sum(axis=0)), dtype=np.float32))
 
 
 def _largest(scores: Array) -> Array:
@@ -192,7 +224,7 @@ def _discounted(blend: Blend, graph: Graph, rng: np.random.Generator) -> Blend:
     tastes = [dict.fromkeys(rng.choice(genres[probe % len(genres)], 3), 5.0) for probe in range(150)]
     probes = Ratings.of(tastes, len(likes))
     for exponent in EXPONENTS:
-        blend = replace(blend, reach=blend.embedding.audience ** (1 - exponent))
+        blend = replace(blend, discount=exponent, reach=blend.embedding.audience ** (1 - exponent))
         scores = blend.combine(probes, Scope())
         listed = scores.movies[top(scores.values, 10).values]
         if np.isin(listed, canon).sum() <= BLOCKBUSTERS * len(listed):

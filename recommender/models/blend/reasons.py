@@ -25,7 +25,7 @@ class Reasons:
     embedding: Embedding
     makers: Makers
     popular: Popular
-    factors: Array  # the traits'
+    tastes: Array  # each movie's traits, or without ratings its place in the embedding
     genres: Array
 
     def causes(self, following: Following | None, history: UserHistory, movies: Array) -> list[list[Cause]]:
@@ -63,7 +63,7 @@ class Reasons:
 
     def _kinship(self, movies: Array, others: Array) -> Array:
         """`movies` × `others`, up to 1: mostly whether the same people like both, and partly their genres."""
-        ours, theirs = (unit_rows(self.factors.take(each, axis=0)[:, :-1]) for each in (movies, others))
+        ours, theirs = (unit_rows(self.tastes[each]) for each in (movies, others))
         kinship: Array = (
             0.7 * ours @ theirs.T + 0.3 * self.genres[movies] @ self.genres.take(others, axis=0).T
         )

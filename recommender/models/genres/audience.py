@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from loader.core.packed import Array
+from recommender.models.extension import Extension
 from recommender.models.graph import Graph
 from recommender.models.numerics.sparse import sparse
 from recommender.models.training import Training
@@ -48,6 +49,11 @@ class Audience:
                 ridge[own] = by_ridge[fold, own]
                 bernoulli[own] = combine(model.log_joint(labels, train[fold], own))
         return cls(entities, ridge, bernoulli)
+
+    def extended(self, to: Extension) -> Audience:
+        kept = to.entities[self.entities] >= 0
+        tables = (to.by_movie(table[:, kept]) for table in (self.ridge, self.bernoulli))
+        return Audience(to.entities[self.entities[kept]], *tables)
 
 
 def perceived(probabilities: Array) -> Array:

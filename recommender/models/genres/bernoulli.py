@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from loader.core.packed import Array
 from recommender.models.numerics.products import Operator
-from recommender.models.ratings import Ratings
+from recommender.models.ratings import Ratings, as_stars
 
 STARS = (1, 2, 3, 4, 5)
 CORRELATED = 0.1
@@ -21,7 +21,7 @@ class Bernoulli:
 
     @classmethod
     def of(cls, ratings: Ratings) -> Bernoulli:
-        stars = np.ceil(ratings.stars)
+        stars = np.ceil(as_stars(ratings.stars))
         return cls(tuple(Operator.of(ratings.where(stars == star).matrix()) for star in STARS))
 
     def log_joint(self, labels: Array, train: Array, test: Array) -> Array:

@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from loader.core.packed import Array
 from recommender.models.numerics.products import Operator, single_threaded_blas
 from recommender.models.numerics.solvers import conjugate_gradient
-from recommender.models.ratings import Ratings
+from recommender.models.ratings import Ratings, as_stars
 
 PENALTY = 1.0
 MOST_RATERS = 1000  # raters of one movie; more would cost time and say nothing new of its genre
@@ -28,9 +28,9 @@ class Ridge:
 
     @classmethod
     def of(cls, ratings: Ratings) -> Ridge:
-        counts = np.maximum(ratings.counts(), 1)
-        user_means = np.bincount(ratings.users, ratings.stars) / np.maximum(np.bincount(ratings.users), 1)
-        above_mean = ratings.counts(ratings.stars - user_means[ratings.users]) / (counts + 1)
+        counts, stars = np.maximum(ratings.counts(), 1), as_stars(ratings.stars)
+        user_means = np.bincount(ratings.users, stars) / np.maximum(np.bincount(ratings.users), 1)
+        above_mean = ratings.counts(stars - user_means[ratings.users]) / (counts + 1)
         reception = np.einsum("ma,mb->mab", _bumps(np.log(counts)), _bumps(2 * above_mean)).reshape(
             len(counts), -1
         )

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from loader.core.errors import NotReadyError
 from loader.core.packed import Array
 from recommender.models.explaining import Cause, UserHistory
+from recommender.models.extension import Extension
 from recommender.models.protocol import Posteriors, Scope, Scores
-from recommender.models.ratings import SEEN, Ratings
+from recommender.models.ratings import FEWEST_STARS, Ratings
 from recommender.models.training import Training
 from recommender.models.traits.lines import Lines
 from recommender.models.traits.thresholds import NOISES, Forecast, Thresholds, half_star_of, noise_class
@@ -17,8 +19,21 @@ from recommender.models.traits.users import UserPrior, own_noise
 
 TRAITS = 32
 SWEEPS = 12
+ENOUGH = 1000  # ratings to predict stars from, where most of the data is views
 MOST_STEPS = 8
 SETTLED = 0.5  # Newton's method converges quadratically, so after a step this short the next is negligible
+
+
+def has_stars(ratings: Ratings) -> bool:
+    rated = np.count_nonzero(ratings.stars >= FEWEST_STARS)
+    return bool(rated >= min(ENOUGH, len(ratings.stars) / 2))
+
+
+def no_stars() -> NotReadyError:
+    return NotReadyError(
+        "The data is views, with too few ratings to predict stars from.",
+        cure=f"That takes {ENOUGH:,} ratings, or as many as there are views.",
+    )
 
 
 @dataclass(frozen=True)
@@ -39,12 +54,26 @@ class Traits:
         """Without the `graph`, a movie's prior knows only who rated it."""
         from recommender.models.traits.variational import infer
 
-        ratings, like_from = training.ratings, training.like_from
+        if not has_stars(training.ratings):
+            raise no_stars()
+        ratings, like_from = training.ratings.rated(), training.like_from
+        if ratings is not training.ratings:
+            ratings = ratings.take(np.flatnonzero(ratings.movies.lengths))
         thresholds = Thresholds.fit(ratings.stars)
         fit = infer(ratings, training.graph if graph else None, thresholds, training.seed, traits, sweeps)
         factors = np.hstack([fit.means[:, :-1], np.ones((ratings.n_movies, 1), np.float32)])
         biases = fit.means[:, -1].copy()
         return cls(like_from, thresholds, factors, biases, fit.variances, fit.noise, fit.prior, fit.lines)
+
+    def extended(self, to: Extension) -> Traits:
+        """A new film has the traits that the graph predicts, and is as uncertain as films differ."""
+        old = np.column_stack([self.factors[:, :-1], self.biases])
+        means, variances = to.predicted(old), to.by_movie(self.variances)
+        variances[~variances.any(axis=1)] = old.var(axis=0) + self.variances.mean(axis=0)
+        factors = np.column_stack([means[:, :-1], np.ones(len(means), np.float32)])
+        lines = replace(self.lines, ends=to.movies[self.lines.ends])
+        prior, biases = replace(self.prior, by_movie=to.by_movie(self.prior.by_movie)), means[:, -1].copy()
+        return replace(self, factors=factors, biases=biases, variances=variances, prior=prior, lines=lines)
 
     def place(self, histories: Ratings) -> Posteriors:
         """Each user's posterior given the movies', by Newton's method. It needs no retraining."""
@@ -110,7 +139,7 @@ class Traits:
         before = np.concatenate(list(map(np.dot, own, means))) + biases
         assumed = noise_class(noises)
         values, weights = self.thresholds.observe(assumed[users], half_star_of(histories.stars), before)
-        weights[histories.stars == SEEN] = 0
+        weights[histories.stars < FEWEST_STARS] = 0
 
         # The movies' traits are uncertain too, which adds to the precision and to the expected error.
         doubts = histories.sums(weights, self.variances)

@@ -6,7 +6,7 @@ This is the array form of cypher/browser/recommend.cypher.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -14,14 +14,14 @@ import numpy as np
 
 from loader.core.packed import Array, Ragged
 from recommender.models.explaining import Cause, UserHistory
+from recommender.models.extension import Extension
 from recommender.models.numerics.sparse import Sparse, sparse
 from recommender.models.numerics.top import NEVER
 from recommender.models.protocol import Scope, Scores, Terms
-from recommender.models.ratings import FEW, SEEN, Ratings
+from recommender.models.ratings import FEW, Ratings, as_stars
 from recommender.models.training import Training
 
 FAIR = 3.0  # stars, from which a film is walked from
-SEEN_STARS = 3.5  # what a film that was seen but not rated counts as
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,10 @@ class Walk:
         from recommender.models.walk.regression import fit_edges
 
         return cls(*fit_edges(training.ratings, training.original), training.like_from)
+
+    def extended(self, to: Extension) -> Self:
+        targets, were = to.edges(self.targets)
+        return replace(self, targets=targets, weights=self.weights[were])
 
     def score(
         self, histories: Ratings, scope: Scope, traverse: Callable[[Ratings], Array | None] | None = None
@@ -80,7 +84,7 @@ class Walk:
 
     def shares(self, stars: Array) -> Array:
         """How much each film of a history counts."""
-        stars = np.where(stars == SEEN, SEEN_STARS, stars.astype(np.float64))
+        stars = as_stars(stars.astype(np.float64))
         return np.where(stars >= min(FAIR, self.like_from), stars / 5, 0)
 
     @cached_property

@@ -5,7 +5,7 @@ from scipy.linalg.lapack import sposv, stpttr
 
 from loader.core.packed import Array, Ragged, starts_of
 from recommender.models.numerics.products import single_threaded_blas
-from recommender.models.ratings import Ratings
+from recommender.models.ratings import Ratings, as_stars
 from recommender.models.walk.cooccurrence import Cooccurrence
 
 FEWEST = 3  # ratings that a film needs to have edges
@@ -24,7 +24,9 @@ def fit_edges(ratings: Ratings, original: Array) -> tuple[Ragged, Array]:
     """
     counts = ratings.counts()
     films = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= FEWEST)]
-    gram = Cooccurrence.of(ratings.matrix(ratings.stars / 5 * ratings.evening_out()).T.tocsr()[films])
+    values = as_stars(ratings.stars) / 5 * ratings.evening_out()
+    gram = Cooccurrence.of(ratings.matrix(values).T.tocsr()[films])
+    del values
     source, target, weights = _edges(gram, counts[films], is_original=original[films] == films)
 
     order = np.lexsort((-weights, films[source]))

@@ -1,56 +1,44 @@
-"""SQLite holds the people, and which load's folder is current, so one commit switches both."""
+"""SQLite holds the people, the additions, and which folder of tables is current: one commit switches all."""
 
 from __future__ import annotations
 
 import json
-import shutil
-import sqlite3
-import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace as changed
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from loader.core.entry import Entry
-from loader.core.errors import UnavailableError
-from loader.core.messages import Command, Option, Part
+from loader.core.errors import ReelgraphError
+from loader.core.events import Event, Events, with_added
 from loader.core.precedence import latest_entries
+from loader.core.properties import Properties
 from recommender.models.ratings import SEEN, UNSURE
-from recommender.store.arrays import DamagedFileError
+from recommender.store.batch import Batch, Change, Tally
 from recommender.store.embedded import tables
+from recommender.store.embedded.additions import Additions
+from recommender.store.embedded.database import Database
+from recommender.store.embedded.folders import Folders
 from recommender.store.protocol import (
-    Change,
+    Dropped,
+    Held,
     History,
+    LoadedUserError,
     Records,
+    Save,
     State,
     TrainSettings,
     Traversal,
     Weights,
-    loaded_user,
-    new_id,
+    history_of,
     refuse_namesakes,
     store_changed,
 )
 
 if TYPE_CHECKING:
     from loader.core.dataset import Dataset
-
-SCHEMA = """
-PRAGMA journal_mode = WAL;
-PRAGMA synchronous = FULL;
-PRAGMA foreign_keys = ON;
-PRAGMA secure_delete = ON;
-CREATE TABLE IF NOT EXISTS state (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS settings (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS people (name TEXT PRIMARY KEY);
-CREATE TABLE IF NOT EXISTS entries (
-    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
-    title TEXT NOT NULL, year INTEGER, imdb_id TEXT, tmdb_id TEXT, original_title TEXT,
-    rating REAL, timestamp INTEGER, chosen TEXT, movie_id TEXT, likely_id TEXT
-);
-CREATE INDEX IF NOT EXISTS entries_by_person ON entries (person);
-"""
+    from recommender.store.mapping import Sections
 
 
 class EmbeddedStore:
@@ -58,126 +46,234 @@ class EmbeddedStore:
     traversal: Traversal | None = None
 
     def __init__(self, folder: Path, in_use: Callable[[], bool] = lambda: True) -> None:
-        self._folder = folder
+        self._database = Database(folder)
+        self._folders = Folders(folder, self._database)
         self._in_use = in_use
-        self._threads = threading.local()  # a connection each, so a waiting writer never holds up a reader
-        self._indexes: dict[str, tables.UserIndex] = {}
+        self._film_counts: dict[tuple[str, int], dict[str, int]] = {}
 
     def state(self) -> State:
-        with self._database() as database:
-            row = database.execute("SELECT json FROM state").fetchone()
-        return State(**json.loads(row[0])) if row else State()
+        return self._database.state()
 
     def settings(self) -> TrainSettings | None:
-        with self._transaction("DEFERRED") as state:
-            row = self._connection.execute("SELECT json FROM settings").fetchone()
+        with self._database.transaction("DEFERRED") as state:
+            row = self._database.connection.execute("SELECT json FROM settings").fetchone()
         return TrainSettings.of(row and row[0], state)
 
     def keep(self, settings: TrainSettings) -> None:
-        with self._transaction() as state:
-            self._set(state.expecting(settings), settings)
+        with self._database.transaction() as state:
+            self._database.set_state(state.expecting(settings), settings)
 
     def counts(self) -> dict[str, int]:
-        index, people = self._index(self.state().require_loaded()), self._ratings_by_person()
-        return {
-            "users": len(index.user_ids) + len(people),
-            "movies": len(index.movie_ids),
-            "ratings": len(index.ratings.stars) + sum(map(len, people.values())),
-            "actors": index.n_actors,
-            "directors": index.n_directors,
-            "genres": index.n_genres,
-        }
+        with self._database.transaction("DEFERRED") as state:
+            counts, more = self._folders.index(state.require_loaded()).counts(), self._added.counts()
+            (people,), (rated,) = self._database.connection.execute(
+                "SELECT count(*) FROM people UNION ALL SELECT count(*) FROM "
+                "(SELECT DISTINCT person, movie_id FROM entries WHERE movie_id NOT NULL AND rating NOT NULL)"
+            )
+        more["users"] += people
+        more["ratings"] += rated
+        if state.revision:
+            if (key := (state.load_id, state.revision)) not in (known := self._film_counts):
+                known = self._film_counts = {key: self.films().counts()}
+            counts |= {name: count for name, count in known[key].items() if name not in more}
+        return {name: count + more.get(name, 0) for name, count in counts.items()}
 
-    def load(self, dataset: Dataset, rematch: Change = list, *, replace: bool) -> None:
+    def load(self, dataset: Dataset, rematch: Change, save: Save, *, replace: bool) -> None:
+        from loader.join.adding import as_table
+
         self.state().require_room(replace)
-        self._drop_other_loads()  # what a killed load left takes up room
-        load_id = new_id()
-        try:
-            tables.write(dataset, self._folder / f"load-{load_id}")
-            with self._transaction() as old:
-                refuse_namesakes(dataset, self.people())
-                for person in self.people():
-                    self._edit(person, rematch)
-                self._set(old.after_load(load_id, dataset.name))
-        finally:
-            self._drop_other_loads()
+        with self._folders.new(dataset) as name, self._database.transaction() as old:
+            refuse_namesakes(dataset.name, dataset.user_ids, self.people())
+            for person in self.people():
+                self._edit(person, rematch)
+            added = self._added
+            save(Dropped(as_table(added.events()), changed(added.films(), properties=added.properties())))
+            added.clear()
+            added.put_properties(dataset.properties, added=False)
+            self._database.set_state(
+                old.after_load(name, dataset.name, bool(dataset.properties), dataset.scale)
+            )
+
+    def attach(self, schema: Sections, rematch: Callable[[Dataset], Change]) -> list[str]:
+        raise _not_neo4j()
+
+    def detach(self, save: Save) -> None:
+        raise _not_neo4j()
 
     def read(self) -> Dataset:
-        with self._transaction("DEFERRED") as state:
-            people = self._ratings_by_person()
-        with self._tables(state.require_loaded()) as folder:
-            return tables.read(folder, state.source, people)
+        from loader.core.dataset import Dataset
+        from loader.join.adding import with_events
+
+        with self._database.transaction("DEFERRED") as state:
+            events, people = self._added.events(), self.people()
+            users = [*people, *self._added.users()]
+            for person in people:
+                for movie, entry in latest_entries(self._rows(person)).items():
+                    if entry.rating:
+                        events.setdefault((person, movie), []).append(Event(entry.rating))
+        films, ratings = self.films(), self._folders.read(state.require_loaded(), tables.read_ratings)
+        self.state().require_load(state.load_id)
+        return Dataset.of(films.name, films.movies, with_events(ratings, events, users), films.links)
+
+    def films(self) -> Dataset:
+        from loader.join.adding import titled, with_films
+
+        with self._database.transaction("DEFERRED") as state:
+            added = self._added.films()
+        films = self._folders.read(state.require_loaded(), lambda at: tables.read_films(at, state.source))
+        return titled(with_films(films, added)) if state.revision else films
+
+    def audiences(self) -> dict[str, int]:
+        index = self._folders.index(self.state().require_loaded())
+        return dict(zip(index.movie_ids, index.ratings.counts().tolist(), strict=True))
+
+    def add(self, batch: Batch, load_id: str) -> Tally:
+        with self._writing(load_id) as state:
+            added, tally, index = self._added, Tally(), self._folders.index(state)
+            people = set(filter(self._is_person, batch.users))
+            strangers = [
+                user for user in batch.users if user not in people and index.user_ids.find(user) is None
+            ]
+            tally["users"] = added.add_users(strangers)
+            loaded = self._loaded_events(state, batch.events)
+            events, edits = batch.outcome(loaded | added.events_of(batch.events), people, tally)
+            added.put_events(events, loaded)
+            for person, edit in edits.items():
+                self._edit(person, *edit)
+            if batch.films is not None:
+                added.add_films(batch.films)
+            tally["properties"] = added.put_properties(batch.properties, added=True)
+            if state.after_adding(batch) != state:
+                self._database.set_state(state.after_adding(batch))
+        return tally
+
+    def properties(self, movies: Collection[str]) -> Properties:
+        with self._database.opened():
+            return self._added.properties(movies)
+
+    def columns(self) -> dict[str, Any]:
+        with self._database.opened():
+            return self._added.columns()
+
+    def column(self, name: str) -> list[tuple[Any, list[str]]]:
+        with self._database.opened():
+            return self._added.column(name)
 
     def write_weights(self, weights: Weights) -> None:
-        with self._transaction() as state:
+        with self._database.transaction() as state:
             state.require_load(weights.load_id)
-            self._set(state.after_training(weights), weights.settings)
+            self._database.set_state(state.after_training(weights), weights.settings)
 
     def model(self, train_id: str) -> bytes:
         return b""
 
     def history(self, user: str, load_id: str | None = None) -> History | None:
-        with self._transaction("DEFERRED") as state:
+        with self._database.transaction("DEFERRED") as state:
             state.require_load(load_id)
-            entries = self.entries(user)
+            entries, added = self.entries(user), self._added.events(user)
+            rows = self._folders.index(state).rows(user) if entries is None else []
+            if rows is None and not self._added.has_user(user):
+                return None
+        if added:
+            rows = [row for row in rows or () if (user, row[0]) not in added]
+            rows += [(movie, event.rating or 0) for (_, movie), own in added.items() for event in own]
         if entries is None:
-            return self._index(state).history(user)
+            return history_of(rows or ())
+        latest = latest_entries(entries)
         unsure = {entry.likely_id: UNSURE for entry in entries if entry.likely_id}
-        return unsure | {movie: entry.rating or SEEN for movie, entry in latest_entries(entries).items()}
+        rated = {movie: entry.rating for movie, entry in latest.items() if entry.rating}
+        return unsure | dict.fromkeys(latest, SEEN) | history_of(rows or ()) | rated
+
+    def held(self, user: str, movies: Collection[str] | None = None) -> Held | None:
+        with self._database.transaction("DEFERRED") as state:
+            return self._held(state, user, movies)
 
     def people(self) -> list[str]:
-        with self._database() as database:
+        with self._database.opened() as database:
             return [name for (name,) in database.execute("SELECT name FROM people ORDER BY name")]
 
     def entries(self, user: str) -> list[Entry] | None:
-        with self._database() as database:
-            known = database.execute("SELECT 1 FROM people WHERE name = ?", [user]).fetchone()
-        return list(self._rows(user)) if known else None
+        return list(self._rows(user)) if self._is_person(user) else None
 
-    def edit(self, user: str, load_id: str, change: Change) -> list[Entry]:
-        with self._transaction() as state:
-            if not self._in_use():
-                raise store_changed()
-            state.require_load(load_id)
-            if self._index(state).user_ids.find(user) is not None:
-                raise loaded_user(user)
-            return self._edit(user, change)
+    def edit(self, user: str, load_id: str, change: Change, movies: list[str] | None = None) -> list[Entry]:
+        with self._writing(load_id) as state:
+            if self._folders.index(state).user_ids.find(user) is not None or self._added.has_user(user):
+                raise LoadedUserError(user)
+            return self._edit(user, change, movies)
+
+    def enlist(self, person: str, load_id: str) -> None:
+        with self._writing(load_id):
+            events = self._added.events(person)
+            for movie, entry in latest_entries(self._rows(person)).items():
+                events[person, movie] = with_added(
+                    events.get((person, movie), ()), [Event(entry.rating, entry.timestamp)]
+                )
+            self._added.put_events(events, {})
+            self._added.add_users([person])
+            self._database.connection.execute("DELETE FROM people WHERE name = ?", [person])
 
     def forget(self, user: str) -> int | None:
-        with self._erasing() as database:
-            entries = self.entries(user)
-            database.execute("DELETE FROM people WHERE name = ?", [user])
-        return None if entries is None else len(entries)
+        """The tables are written again without a loaded user, so that nothing of them is left."""
+        with ExitStack() as stack:
+            state, name = self.state(), None
+            if state.loaded and not self._is_person(user):
+                stack.enter_context(self._folders.lock())
+                if self._folders.index(state := self.state()).user_ids.find(user) is not None:
+                    rest = self._folders.read(state, lambda folder: tables.read_without(folder, user))
+                    name = stack.enter_context(self._folders.new(rest))
+            with self._database.erasing() as database:
+                entries, held = self.entries(user), self._held(self.state(), user, None)
+                database.execute("DELETE FROM people WHERE name = ?", [user])
+                self._added.forget(user)
+                if name:
+                    self._folders.switch(state, name)
+        return None if held is None else len(entries or ()) + sum(map(len, held.events.values()))
 
     def hand_over(self, take: Callable[[Records], None]) -> None:
-        with self._erasing() as database:
+        with self._database.erasing() as database:
             take({person: list(self._rows(person)) for person in self.people()})
+            self._added.add_users(list(filter(self._added.events, self.people())))
             database.execute("DELETE FROM people")
 
     def take_in(self, changes: Mapping[str, Change], load_id: str) -> None:
-        with self._transaction() as state:
+        with self._database.transaction() as state:
             state.require_same_data(load_id)
             for person, change in changes.items():
                 self._edit(person, change)
 
     def close(self) -> None:
-        """Other threads' connections close as their threads end."""
-        if connection := vars(self._threads).pop("connection", None):
-            connection.close()
+        self._database.close()
 
-    def _drop_other_loads(self) -> None:
-        for folder in self._folder.glob("load-*"):
-            if folder.name != f"load-{self.state().load_id}":
-                shutil.rmtree(folder, ignore_errors=True)
+    def _is_person(self, user: str) -> bool:
+        with self._database.opened() as database:
+            return bool(database.execute("SELECT 1 FROM people WHERE name = ?", [user]).fetchone())
 
-    def _rows(self, user: str) -> dict[Entry, int]:
+    def _held(self, state: State, user: str, movies: Collection[str] | None) -> Held | None:
+        added, is_person = self._added, self._is_person(user)
+        rows = self._folders.index(state).rows(user) if state.loaded and not is_person else None
+        if rows is None and not is_person and not added.has_user(user):
+            return None
+        pairs = [(user, movie) for movie in (dict(rows or ()) if movies is None else movies)]
+        events = self._loaded_events(state, pairs) if rows else {}
+        events |= added.events(user) if movies is None else added.events_of(pairs)
+        return Held(is_person, {pair: own for pair, own in events.items() if own})
+
+    def _loaded_events(self, state: State, pairs: Collection[tuple[str, str]]) -> Events:
+        return self._folders.index(state).events(pairs, self._folders.read(state, tables.read_times))
+
+    def _rows(self, user: str, movies: list[str] | None = None) -> dict[Entry, int]:
         """A person's entries, and each one's row."""
-        with self._database() as database:
-            rows = database.execute("SELECT rowid, * FROM entries WHERE person = ?", [user]).fetchall()
-        return {Entry(*row[2:]): row[0] for row in rows}
+        select = "SELECT rowid, * FROM entries WHERE person = ?"
+        with self._database.opened() as database:
+            if movies is None:
+                rows = database.execute(select, [user])
+            else:
+                select += " AND movie_id IN (SELECT value FROM json_each(?))"
+                rows = database.execute(select, [user, json.dumps(movies)])
+            return {Entry(*row[2:]): row[0] for row in rows}
 
-    def _edit(self, user: str, change: Change) -> list[Entry]:
-        old, database = self._rows(user), self._connection
+    def _edit(self, user: str, change: Change, movies: list[str] | None = None) -> list[Entry]:
+        old, database = self._rows(user, movies), self._database.connection
         new = dict.fromkeys(change(list(old)))
         database.execute("INSERT OR IGNORE INTO people VALUES (?)", [user])
         database.executemany(
@@ -187,78 +283,18 @@ class EmbeddedStore:
         database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", added)
         return list(new)
 
-    def _ratings_by_person(self) -> dict[str, History]:
-        return {
-            person: {
-                movie: entry.rating
-                for movie, entry in latest_entries(self._rows(person)).items()
-                if entry.rating
-            }
-            for person in self.people()
-        }
-
-    def _index(self, state: State) -> tables.UserIndex:
-        index = self._indexes.get(state.load_id)
-        if index is None:
-            with self._tables(state) as folder:
-                index = tables.read_index(folder)
-            self._indexes = {state.load_id: index}
-        return index
-
-    @contextmanager
-    def _tables(self, state: State) -> Iterator[Path]:
-        try:
-            yield self._folder / f"load-{state.load_id}"
-        except (OSError, DamagedFileError) as error:
-            self.state().require_load(state.load_id)
-            cure = "Run ", Command("load", "SOURCE", Option("replace", True)), "."
-            raise UnavailableError(f"The loaded data in {self._folder} is damaged.", cure=cure) from error
-
     @property
-    def _connection(self) -> sqlite3.Connection:
-        if not hasattr(self._threads, "connection"):
-            self._threads.connection = self._connect()
-        connection: sqlite3.Connection = self._threads.connection
-        return connection
-
-    def _connect(self) -> sqlite3.Connection:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        connection = sqlite3.connect(self._folder / "reelgraph.sqlite", timeout=60, isolation_level=None)
-        connection.executescript(SCHEMA)
-        return connection
+    def _added(self) -> Additions:
+        return Additions(self._database.connection)
 
     @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
-        try:
-            yield self._connection
-        except sqlite3.DatabaseError as error:
-            cause = f"The store in {self._folder} cannot be used: {error}."
-            raise UnavailableError(cause, cure=self._cure(error)) from error
+    def _writing(self, load_id: str) -> Iterator[State]:
+        with self._database.transaction() as state:
+            if not self._in_use():
+                raise store_changed()
+            state.require_load(load_id)
+            yield state
 
-    def _cure(self, error: sqlite3.DatabaseError) -> Sequence[Part]:
-        match getattr(error, "sqlite_errorcode", 0) & 0xFF:  # the low byte is the kind of failure
-            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-                return "See that its disk has room, and run this again."
-            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-                restore = f"Restore {self._folder} from a backup, or move it away, run "
-                return [restore, Command("load", "SOURCE"), ", and import people's ratings again."]
-        return ()
 
-    @contextmanager
-    def _transaction(self, kind: str = "IMMEDIATE") -> Iterator[State]:
-        with self._database() as database, database:
-            database.execute(f"BEGIN {kind}")
-            yield self.state()
-
-    @contextmanager
-    def _erasing(self) -> Iterator[sqlite3.Connection]:
-        """A transaction whose deleted rows leave no trace in the files."""
-        with self._transaction():
-            yield self._connection
-        with self._database() as database:
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or the log would keep the old pages
-
-    def _set(self, state: State, settings: TrainSettings | None = None) -> None:
-        self._connection.execute("REPLACE INTO state VALUES (1, ?)", [json.dumps(asdict(state))])
-        if settings:
-            self._connection.execute("REPLACE INTO settings VALUES (1, ?)", [settings.to_json()])
+def _not_neo4j() -> ReelgraphError:
+    return ReelgraphError("Only a Neo4j database has a graph to attach.", cure="Name it in NEO4J_URI.")

@@ -3,64 +3,124 @@
 from __future__ import annotations
 
 import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, get_type_hints
 
-from loader.core.packed import Strings
+import numpy as np
+
+from loader.core.events import Event, Events
+from loader.core.packed import Array, Strings
 from loader.core.schema import KINDS
 from recommender.models.ratings import Ratings
 from recommender.store import arrays
-from recommender.store.protocol import History
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from loader.core.dataset import Dataset
 
+NO_TIME = np.iinfo(np.int64).min
+
 
 @dataclass(frozen=True)
 class UserIndex:
-    """The loaded ratings by user, mapped, so that finding one history needs no Parquet reader."""
+    """The loaded ratings and views by user, mapped, so that finding one history needs no Parquet reader."""
 
     user_ids: Strings
     movie_ids: Strings
-    ratings: Ratings
+    ratings: Ratings  # as `Ratings.rows_of` gives them
     n_actors: int
     n_directors: int
     n_genres: int
+    n_views: int = 0
 
     @cached_property
     def _movie_ids(self) -> list[str]:
         return list(self.movie_ids)
 
-    def history(self, user: str) -> History | None:
+    def rows(self, user: str) -> list[tuple[str, float]] | None:
+        """A movie and its stars for each of a user's rows, with 0 for a view."""
         row = self.user_ids.find(user)
         if row is None:
             return None
         span = self.ratings.movies.span(row)
         movies = map(self._movie_ids.__getitem__, self.ratings.movies.values[span].tolist())
-        return dict(zip(movies, self.ratings.stars[span].tolist(), strict=True))
+        return list(zip(movies, self.ratings.stars[span].tolist(), strict=True))
+
+    def events(self, pairs: Collection[tuple[str, str]], times: Array) -> Events:
+        """Those of these users and movies. `times` is parallel to the ratings."""
+        wanted, events = defaultdict(list), Events()
+        for user, movie in pairs:
+            wanted[user].append(movie)
+        positions = {movie: self.movie_ids.find(movie) for movie in {movie for _, movie in pairs}}
+        for user, movies in wanted.items():
+            if (row := self.user_ids.find(user)) is None:
+                continue
+            own, start = self.ratings.movies[row], self.ratings.movies.starts[row]
+            for movie in movies:
+                if (position := positions[movie]) is not None:
+                    span = slice(*own.searchsorted([position, position + 1]) + start)
+                    found = zip(self.ratings.stars[span].tolist(), times[span].tolist(), strict=True)
+                    if listed := [Event(stars or None, None if at == NO_TIME else at) for stars, at in found]:
+                        events[user, movie] = listed
+        return events
+
+    def counts(self) -> dict[str, int]:
+        return {
+            "users": len(self.user_ids),
+            "movies": len(self.movie_ids),
+            "ratings": len(self.ratings.stars) - self.n_views,
+            "actors": self.n_actors,
+            "directors": self.n_directors,
+            "genres": self.n_genres,
+            "views": self.n_views,
+        }
 
 
 def read_index(folder: Path) -> UserIndex:
-    return UserIndex(**arrays.load(get_type_hints(UserIndex), folder / "users.arrays"))
+    return UserIndex(**arrays.load(get_type_hints(UserIndex), folder / "users.arrays", {"n_views": 0}))
 
 
-def read(folder: Path, name: str, people: dict[str, History]) -> Dataset:
-    """The data set, with these people's ratings among its own."""
+def read_times(folder: Path) -> Array:
+    if not (folder / "times.arrays").exists():  # format 1 has none
+        _write_times(read_ratings(folder, "timestamp"), folder)
+    times: Array = arrays.load({"times": Array}, folder / "times.arrays")["times"]
+    return times
+
+
+def read_films(folder: Path, name: str) -> Dataset:
     import pandas as pd
 
     from loader.core.dataset import Dataset
 
-    if _checksums(folder) != sorted((folder / "checksums").read_bytes().split()):
-        raise arrays.DamagedFileError(folder)
-    ratings = pd.read_parquet(folder / "ratings.parquet", columns=["user_id", "movie_id", "rating"])
     paths = {kind: folder / f"{kind.table}.parquet" for kind in KINDS}
-    links = {kind: pd.read_parquet(path) for kind, path in paths.items() if path.exists()}
-    movies = pd.read_parquet(folder / "movies.parquet")
-    return Dataset.of(name, movies, _with_people(ratings, people) if people else ratings, links)
+    paths = {kind: path for kind, path in paths.items() if path.exists()}
+    _check(folder, [folder / "movies.parquet", *paths.values()])
+    links = {kind: pd.read_parquet(path) for kind, path in paths.items()}
+    return Dataset.of(name, pd.read_parquet(folder / "movies.parquet"), None, links)
+
+
+def read_ratings(folder: Path, *more_columns: str) -> pd.DataFrame:
+    import pandas as pd
+
+    if _checksums(folder.glob("*.parquet")) != sorted((folder / "checksums").read_bytes().split()):
+        raise arrays.DamagedFileError(folder)
+    return pd.read_parquet(
+        folder / "ratings.parquet", columns=["user_id", "movie_id", "rating", *more_columns]
+    )
+
+
+def read_without(folder: Path, user: str) -> Dataset:
+    from loader.core.dataset import Dataset
+
+    films, ratings = read_films(folder, ""), read_ratings(folder, "timestamp")
+    ratings = ratings[ratings["user_id"] != user]
+    ratings["user_id"] = ratings["user_id"].cat.remove_unused_categories()
+    return Dataset.of("", films.movies, ratings, films.links)
 
 
 def write(dataset: Dataset, folder: Path) -> None:
@@ -69,30 +129,30 @@ def write(dataset: Dataset, folder: Path) -> None:
     for name, table in {"movies": dataset.movies, "ratings": dataset.ratings, **links}.items():
         table.to_parquet(folder / f"{name}.parquet", index=False)
         arrays.sync(folder / f"{name}.parquet")
-    (folder / "checksums").write_bytes(b" ".join(_checksums(folder)))
+    (folder / "checksums").write_bytes(b" ".join(_checksums(folder.glob("*.parquet"))))
     arrays.sync(folder / "checksums")
     counts = dataset.counts()
     index = UserIndex(
         Strings.of(dataset.user_ids.tolist()),
         Strings.of(dataset.movies["movie_id"].tolist()),
-        Ratings.from_dataset(dataset),
-        *(counts[kind] for kind in ("actors", "directors", "genres")),
+        Ratings.rows_of(dataset),
+        *(counts[kind] for kind in ("actors", "directors", "genres", "views")),
     )
     arrays.save(arrays.dump(index), folder / "users.arrays")
+    _write_times(dataset.ratings, folder)
     arrays.sync(folder.parent)
 
 
-def _checksums(folder: Path) -> list[bytes]:
+def _write_times(ratings: pd.DataFrame, folder: Path) -> None:
+    times = ratings["timestamp"].to_numpy(np.int64, na_value=NO_TIME)
+    arrays.save(arrays.dump({"times": times}), folder / "times.arrays")
+
+
+def _check(folder: Path, paths: Iterable[Path]) -> None:
+    if not set(_checksums(paths)) <= set((folder / "checksums").read_bytes().split()):
+        raise arrays.DamagedFileError(folder)
+
+
+def _checksums(paths: Iterable[Path]) -> list[bytes]:
     """Of whole files, as Parquet's own leave out the headers and the footer."""
-    return sorted(b"%08x" % zlib.crc32(path.read_bytes()) for path in folder.glob("*.parquet"))
-
-
-def _with_people(ratings: pd.DataFrame, people: dict[str, History]) -> pd.DataFrame:
-    import pandas as pd
-
-    ratings["user_id"] = ratings["user_id"].cat.add_categories(list(people))
-    rows = [(person, *rating) for person, history in people.items() for rating in history.items()]
-    theirs = pd.DataFrame(rows, columns=ratings.columns)
-    unrated = sorted(set(theirs["movie_id"]) - set(ratings["movie_id"].cat.categories))
-    ratings["movie_id"] = ratings["movie_id"].cat.add_categories(unrated)
-    return pd.concat([ratings, theirs.astype(ratings.dtypes)])
+    return sorted(b"%08x" % zlib.crc32(path.read_bytes()) for path in paths)

@@ -10,10 +10,15 @@ from neo4j import Record
 
 from loader.core.dataset import Dataset
 from loader.core.packed import Array
-from loader.core.schema import KINDS, MOVIE, MOVIE_COLUMNS, USER, Node
+from loader.core.schema import MOVIE, MOVIE_COLUMNS, USER, Node
+from loader.join.adding import with_events
+from loader.tables.values import as_list, integers
+from recommender.models.ratings import FEWEST_STARS
+from recommender.store.neo4j import digests, events, films
 from recommender.store.neo4j.connection import Connection
-from recommender.store.neo4j.job import Ends, Job, listed
-from recommender.store.neo4j.statements import camel, staged, statement
+from recommender.store.neo4j.job import Ends, Job
+from recommender.store.neo4j.schema import STAGED, Graphs, Schema, camel
+from recommender.store.neo4j.statements import create_nodes, statement
 
 
 def delete_leftovers(job: Job) -> None:
@@ -27,63 +32,103 @@ def stage_dataset(job: Job, dataset: Dataset) -> None:
 
     def ends(node: Node, column: pd.Series[str]) -> Ends:
         positions, ids = column.factorize()
-        return Ends(staged(node), list(map(str, ids)), positions)
+        return Ends(STAGED.node(node), list(map(str, ids)), positions)
 
-    movies, ratings, user_ids = dataset.movies, dataset.ratings, dataset.user_ids.tolist()
-    job.write_nodes(staged(MOVIE), {camel(column): listed(movies[column].array) for column in MOVIE_COLUMNS})
-    job.write_nodes(staged(USER), {USER.key: user_ids, "name": [f"User {user}" for user in user_ids]})
+    movies = {camel(column): as_list(dataset.movies[column].array) for column in MOVIE_COLUMNS}
+    movies[digests.PROPERTY] = digests.of_films(dataset)
+    own = [dataset.properties.get(movie, {}) for movie in movies[MOVIE.key]]
+    job.write_rows(MOVIE.label, create_nodes(STAGED.node(MOVIE), movies, more=True), *movies.values(), own)
+    user_ids = dataset.user_ids.tolist()
+    users = {USER.key: user_ids, "name": [f"User {user}" for user in user_ids]}
+    job.write_nodes(
+        STAGED.node(USER), users | {digests.PROPERTY: digests.of_users(dataset, movies[digests.PROPERTY])}
+    )
     for kind, links in dataset.links.items():
         entities = links.drop_duplicates(kind.id_column)
         columns = {kind.key: kind.id_column, "name": kind.name_column}
-        job.write_nodes(staged(kind), {name: entities[column].tolist() for name, column in columns.items()})
+        job.write_nodes(STAGED.node(kind), {name: entities[at].tolist() for name, at in columns.items()})
         movie, entity = ends(MOVIE, links["movie_id"]), ends(kind, links[kind.id_column])
         properties = {name: links[name].array for name in kind.link_properties}
         job.write_edges(
             kind.relationship, *((entity, movie) if kind.is_maker else (movie, entity)), properties
         )
-    properties = {name: ratings[name].array for name in ("rating", "timestamp")}
-    user, movie = ends(USER, ratings["user_id"]), ends(MOVIE, ratings["movie_id"])
-    job.write_edges("RATED", user, movie, properties, by_start=True)
+    is_view = dataset.ratings["rating"].isna()
+    ratings = dataset.ratings[~is_view] if is_view.any() else dataset.ratings
+    for name, table in {"RATED": ratings, "VIEWED": dataset.ratings[is_view].drop(columns="rating")}.items():
+        properties = {column: table[column].array for column in table.columns[2:]}
+        job.write_edges(name, ends(USER, table["user_id"]), ends(MOVIE, table["movie_id"]), properties, True)
 
 
-def read_dataset(connection: Connection, name: str) -> Dataset:
-    def table(path: str, columns: dict[str, str], **names: str) -> pd.DataFrame:
-        """`columns` has the Cypher expression for each."""
-        records = connection.read(statement(path, columns=", ".join(columns.values()), **names))
-        rows = [row for record in records for row in record["rows"]]
-        return pd.DataFrame(rows, columns=list(columns), dtype=object)
+def read_dataset(connection: Connection, graphs: Graphs, name: str) -> Dataset:
+    known = films.read(connection, graphs, name)
+    movie_ids = known.movies["movie_id"].tolist()
+    ratings = read_ratings(connection, graphs.attached or graphs.own, movie_ids)
+    # Only their times can settle a film that was rated twice, or that both graphs have an event for.
+    unclear, users = _rated_twice(ratings), []
+    if graphs.attached:
+        own = read_ratings(connection, graphs.own, movie_ids)
+        unclear, users = (
+            pd.concat([unclear.astype(object), own.astype(object)]),
+            own["user_id"].cat.categories.tolist(),
+        )
+    pairs = set(zip(unclear["user_id"], unclear["movie_id"], strict=True))
+    settled = events.read(connection, graphs.all, pairs) if pairs else {}
+    ratings = with_events(ratings, {pair: settled.get(pair, []) for pair in pairs}, users)
+    return Dataset.of(name, known.movies, ratings, known.links)
 
-    movies = table("read/movies", {column: f"m.{camel(column)}" for column in MOVIE_COLUMNS})
-    links = {}
-    for kind in KINDS:
-        columns = {"movie_id": f"m.{MOVIE.key}", kind.id_column: f"e.{kind.key}", kind.name_column: "e.name"}
-        columns |= {name: f"r.{name}" for name in kind.link_properties}
-        links[kind] = table("read/links", columns, label=kind.label, relationship=kind.relationship)
-    return Dataset.of(name, movies, read_ratings(connection, sorted(movies["movie_id"])), links)
 
+def read_ratings(
+    connection: Connection,
+    schema: Schema,
+    movie_ids: list[str],
+    users: str = "read/all_users",
+    timed: bool = False,
+) -> pd.DataFrame:
+    """In the order that `Dataset` wants, as sorting 32 million rows there would take a gigabyte.
 
-def read_ratings(connection: Connection, movie_ids: list[str]) -> pd.DataFrame:
-    """In the order that `Dataset` wants, as sorting 32 million rows there would take a gigabyte."""
-    nodes, ids = connection.read(statement("read/movie_nodes"))[0]
+    `users` is the statement that matches them.
+    """
+    nodes, ids = connection.read(schema.statement("read/movie_nodes"))[0]
     positions = np.append(pd.Index(movie_ids).get_indexer(ids), -1).astype(np.int32)
-    nodes = np.append(nodes, np.iinfo(np.int64).max).astype(np.int64)  # which stands for any other node
+    nodes = np.array([*nodes, np.iinfo(np.int64).max], np.int64)  # which stands for any other node
+    to_stars = np.float32(5 / schema.sections["rating"]["scale"])
 
-    def history(rated: list[int], ratings: list[float]) -> tuple[Array, Array]:
+    def history(rated: list[int], ratings: list[float], times: list[object]) -> list[Array]:
         found = nodes.searchsorted(rated)
         movies = np.where(nodes[found] == rated, positions[found], np.int32(-1))
-        order = np.argsort(movies)[np.count_nonzero(movies < 0) :]  # less those that no load wrote
-        return movies[order], np.array(ratings, np.float32)[order]
+        order = np.argsort(movies)[np.count_nonzero(movies < 0) :]  # less those that are no known movie
+        stars = (np.array(ratings, np.float32)[order] * to_stars).clip(FEWEST_STARS, 5)
+        return [
+            movies[order],
+            stars,
+            *([np.array([*map(events.in_seconds, times)], np.float64)[order]] if timed else []),
+        ]
 
-    def consume(records: Iterable[Record]) -> dict[str, tuple[Array, Array]]:
-        return {user: history(rated, ratings) for user, rated, ratings in records}
+    def consume(records: Iterable[Record]) -> dict[str, list[list[Array]]]:
+        by_user: dict[str, list[list[Array]]] = {}  # an attached graph may have several nodes for one
+        for user, *lists in records:
+            by_user.setdefault(user, []).append(history(*lists))
+        return by_user
 
-    by_user = connection.stream(statement("read/ratings"), consume)
+    times = "collect(coalesce(r.timestamp, NaN))" if timed else "collect(null)"
+    text = schema.statement("read/ratings", users=schema.statement(users), times=times)
+    by_user = connection.stream(text, consume)
     user_ids = sorted(by_user)
-    movies, stars = zip(history([], []), *map(by_user.pop, user_ids), strict=True)
-    users = np.repeat(np.arange(len(user_ids), dtype=np.int32), list(map(len, movies[1:])))
+    lengths = [sum(len(part[0]) for part in by_user[user]) for user in user_ids]
+    parts = [history([], [], []), *(part for user in user_ids for part in by_user.pop(user))]
+    movies, stars, *seconds = map(np.concatenate, zip(*parts, strict=True))
+    codes = np.repeat(np.arange(len(user_ids), dtype=np.int32), lengths)
     table = {
-        "user_id": pd.Categorical.from_codes(users, pd.Index(user_ids)),
-        "movie_id": pd.Categorical.from_codes(np.concatenate(movies), pd.Index(movie_ids)),
-        "rating": np.concatenate(stars),
+        "user_id": pd.Categorical.from_codes(codes, pd.Index(user_ids, dtype="string")),
+        "movie_id": pd.Categorical.from_codes(movies, pd.Index(movie_ids, dtype="string")),
+        "rating": stars,
     }
-    return pd.DataFrame(table, copy=False)
+    return pd.DataFrame(table | ({"timestamp": integers(*seconds)} if timed else {}), copy=False)
+
+
+def _rated_twice(ratings: pd.DataFrame) -> pd.DataFrame:
+    """A row for each rating of a user and movie but the first."""
+    user, movie = (ratings[column].cat.codes.to_numpy() for column in ("user_id", "movie_id"))
+    again = np.flatnonzero((user[1:] == user[:-1]) & (movie[1:] == movie[:-1]))
+    repeated = ratings.take(np.union1d(again, again + 1)).dropna(subset="rating")
+    return repeated[repeated.duplicated(["user_id", "movie_id"])]

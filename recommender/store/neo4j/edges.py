@@ -15,33 +15,42 @@ from recommender.models.rule import PAIRED, Rule, favourites_in
 from recommender.models.training import Training
 from recommender.models.walk.model import Walk
 from recommender.store.neo4j.job import Ends, Job
+from recommender.store.neo4j.schema import OWN, Schema
 from recommender.store.neo4j.statements import statement
 from recommender.store.protocol import Weights
 
 SIMILAR = 20  # edges from each movie
 
 
-def write(job: Job, weights: Weights, loaded_users: set[str]) -> None:
+def write_walk(job: Job, weights: Weights, schema: Schema) -> None:
+    """These are all that an attached graph gets."""
+    walk, movies = weights.training.once(Walk.fit), partial(Ends, schema.node(MOVIE), list(weights.movie_ids))
+    ends = movies(walk.targets.rows), movies(walk.targets.values)
+    job.replace_edges(schema.relationship("walk"), *ends, "weight", walk.weights, schema)
+
+
+def write(job: Job, weights: Weights, people: set[str]) -> None:
     """All but the people's AFFINE edges: people go on rating meanwhile, so theirs are written last."""
     training, ids = weights.training, list(weights.movie_ids)
     with single_threaded_blas(), ThreadPoolExecutor(1) as pool:  # to work while the database does
         every = np.arange(len(ids))
         similar = pool.submit(training.once(Blend.fit).most_similar, every, SIMILAR, training.original)
-        _write_rule(job, weights, loaded_users)
+        _write_rule(job, weights, people)
         _write_films(job, training, ids)
+        write_walk(job, weights, OWN)
         films, others, scores = similar.result()
     job.replace_edges("SIMILAR", Ends(MOVIE, ids, films), Ends(MOVIE, ids, others), "weight", scores)
 
 
-def _write_rule(job: Job, weights: Weights, loaded_users: set[str]) -> None:
+def _write_rule(job: Job, weights: Weights, people: set[str]) -> None:
     training, graph = weights.training, weights.training.graph
     rule, affine = training.once(Rule.fit), training.once(favourites_in)
-    ids = {kind: list(graph.ids)[graph.span(kind)] for kind in KINDS}
+    ids = {kind: graph.ids_of(kind) for kind in KINDS}
 
     def entities(kind: Kind, positions: Array) -> Ends:
         return Ends(kind, ids[kind], positions - graph.span(kind).start)
 
-    is_loaded = np.array([user in loaded_users for user in weights.user_ids])
+    is_loaded = np.array([user not in people for user in weights.user_ids])
     user_ids = list(compress(weights.user_ids, is_loaded))
     users, favourites = affine.entities.rows, affine.entities.values
     for kind in filter(ids.get, KINDS):
@@ -74,8 +83,4 @@ def _write_films(job: Job, training: Training, ids: list[str]) -> None:
         "sameAs",
         statement("train/same_as"),
         *([ids[at] for at in each] for each in (twins, original[twins])),
-    )
-    walk = training.once(Walk.fit)
-    job.replace_edges(
-        "LEADS_TO", movies(walk.targets.rows), movies(walk.targets.values), "weight", walk.weights
     )

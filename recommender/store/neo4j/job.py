@@ -12,7 +12,9 @@ from tqdm import tqdm
 from loader.core.errors import NotReadyError, ReelgraphError
 from loader.core.packed import Array, Ragged, runs, starts_of
 from loader.core.schema import Node
-from recommender.store.neo4j.connection import Connection, Transaction, UnconfirmedError, to_properties
+from loader.tables.values import as_list
+from recommender.store.neo4j.connection import Connection, Transaction, UnconfirmedError
+from recommender.store.neo4j.schema import OWN, Schema
 from recommender.store.neo4j.statements import create_edges, create_nodes, replace_edges, statement
 from recommender.store.protocol import State, new_id
 
@@ -42,9 +44,7 @@ class Job:
 
         def claim(transaction: Transaction) -> State:
             state = begin(transaction)
-            transaction.run(
-                statement("state/update"), state=to_properties(state) | {"job": self._id, "step": 0}
-            )
+            transaction.set_state(state, job=self._id, step=0)
             return state
 
         self.state = connection.write(claim)
@@ -62,6 +62,12 @@ class Job:
         while True:
             with suppress(UnconfirmedError):
                 return self._connection.write(once, patience=PATIENCE)
+
+    def save_once(self, save: Callable[[], None]) -> None:
+        """Save what is about to be deleted, unless a job that was cut short did so, and began deleting."""
+        if not self._connection.read(statement("state/read"))[0]["state"].get("saved"):
+            save()
+            self.step(lambda transaction: transaction.set_state(transaction.state, saved=True))
 
     def write_rows(self, what: str, text: str, *columns: Sequence[Any], batch: int = BATCH) -> None:
         """Run a statement over `$rows` that each hold one item of every column."""
@@ -86,14 +92,16 @@ class Job:
             edges = order[first : first + BATCH]
             batch = owners.positions[edges]
             used, local = np.unique(targets.positions[edges], return_inverse=True)
-            lists = [local.tolist(), *(listed(column[edges]) for column in properties.values())]
+            lists = [local.tolist(), *(as_list(column[edges]) for column in properties.values())]
             starts = [0, *(np.flatnonzero(np.diff(batch)) + 1).tolist(), len(batch)]
             rows = [[owners.ids[batch[a]], *(values[a:b] for values in lists)] for a, b in pairwise(starts)]
             self._write(text, len(batch), rows=rows, targets=[targets.ids[at] for at in used.tolist()])
 
-    def replace_edges(self, relationship: str, start: Ends, end: Ends, name: str, values: Array) -> None:
+    def replace_edges(
+        self, relationship: str, start: Ends, end: Ends, name: str, values: Array, schema: Schema = OWN
+    ) -> None:
         """Make these the only such edges from each of `start.ids`, with `values` in the property `name`."""
-        text = replace_edges(relationship, start.node, end.node, name)
+        text = replace_edges(relationship, start.node, end.node, name, schema)
         order = np.argsort(start.positions, kind="stable")
         edges = Ragged(order, starts_of(np.bincount(start.positions, minlength=len(start.ids))))
         for first, last in _progress(relationship, runs(edges.lengths + 1, BATCH)):
@@ -128,12 +136,6 @@ class Job:
                 raise ReelgraphError("The graph was changed while it was being written. Run this again.")
 
         self.step(work)
-
-
-def listed(column: Any) -> list[Any]:
-    """A NumPy or pandas column as Python values, with None for what is missing."""
-    plain = column if isinstance(column, np.ndarray) else column.to_numpy(object, na_value=None)
-    return list(plain.tolist())
 
 
 def _progress(what: str, steps: Sequence[Any]) -> Iterator[Any]:

@@ -1,46 +1,17 @@
-"""Fills the schema's labels and keys into the statements of the `cypher` package."""
+"""The statements that take lists of properties, or the nodes at an edge's ends."""
 
-import re
 from collections.abc import Iterable
-from functools import cache
 
-import cypher
-from loader.core.schema import KINDS, MOVIE, USER, Node
+from loader.core.schema import Node
+from recommender.store.neo4j.schema import OWN, Schema
 
-NODES = (USER, MOVIE, *KINDS)
-
-
-@cache
-def camel(name: str) -> str:
-    """A column or field as a property: load_id is loadId."""
-    return re.sub(r"_(.)", lambda found: found[1].upper(), name)
+statement = OWN.statement
 
 
-def staged(node: Node) -> Node:
-    """The same kind of node, under the label that it has until its load is whole."""
-    return Node(f"Staged{node.label}", node.key)
-
-
-_NAMES = {
-    **{name: name for node in NODES for name in (node.label, node.key) if name != "name"},
-    **{kind.relationship: kind.relationship for kind in KINDS},
-    "links": "|".join(kind.relationship for kind in KINDS),
-    "anyLabel": "|".join(node.label for node in NODES),
-    "allLabels": ":".join(node.label for node in NODES),
-    "anyStaged": "|".join(staged(node).label for node in NODES),
-    "kindOfE": f"CASE {' '.join(f'WHEN e:{kind.label} THEN {kind.name!r}' for kind in KINDS)} END",
-    "idOfE": f"coalesce({', '.join(f'e.{kind.key}' for kind in KINDS)})",
-}
-
-
-@cache
-def statement(path: str, /, **names: str) -> str:
-    return cypher.statement(path, **_NAMES, **names)
-
-
-def create_nodes(node: Node, properties: Iterable[str]) -> str:
+def create_nodes(node: Node, properties: Iterable[str], more: bool = False) -> str:
+    """With `more`, each row ends in a map of further properties."""
     values = ", ".join(f"{name}: row[{at}]" for at, name in enumerate(properties))
-    return statement("write/nodes", label=node.label, properties=values)
+    return statement("write/nodes", label=node.label, properties=values, more="SET n += row[-1]" * more)
 
 
 def create_edges(relationship: str, start: Node, end: Node, properties: Iterable[str], by_start: bool) -> str:
@@ -59,6 +30,11 @@ def create_edges(relationship: str, start: Node, end: Node, properties: Iterable
     )
 
 
-def replace_edges(relationship: str, start: Node, end: Node, name: str) -> str:
+def replace_edges(relationship: str, start: Node, end: Node, name: str, schema: Schema = OWN) -> str:
+    def is_ours(variable: str, node: Node) -> str:
+        """Names are not unique: the database may have someone else's Genre of the same name."""
+        return f"{variable}.reelgraph IS NOT NULL" if node.key == "name" else "true"
+
     ends = {"owner": start.label, "ownerKey": start.key, "target": end.label, "targetKey": end.key}
-    return statement("write/replace_edges", relationship=relationship, property=name, **ends)
+    ends |= {"ownerIsOurs": is_ours("owner", start), "targetIsOurs": is_ours("n", end)}
+    return schema.statement("write/replace_edges", relationship=relationship, property=name, **ends)

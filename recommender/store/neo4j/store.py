@@ -1,33 +1,54 @@
 """The Store protocol on Neo4j, and the walk and the rule as traversals."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace as changed
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from loader.core.dataset import Dataset
 from loader.core.entry import Entry
 from loader.core.errors import NotReadyError, ReelgraphError
-from loader.core.schema import KINDS
-from recommender.models.ratings import UNSURE
-from recommender.store.neo4j import bulk, edges, model, people, swap
-from recommender.store.neo4j.connection import Connection, Transaction, from_properties, to_properties
+from loader.core.messages import Command
+from loader.core.properties import Properties
+from recommender.models.ratings import SEEN, UNSURE
+from recommender.store.batch import Batch, Change, Tally
+from recommender.store.mapping import Sections
+from recommender.store.neo4j import (
+    attaching,
+    bulk,
+    edges,
+    events,
+    films,
+    indexes,
+    model,
+    people,
+    rescue,
+    swap,
+)
+from recommender.store.neo4j.connection import FEW_ROWS, Connection, Gate, Transaction, from_properties
 from recommender.store.neo4j.job import Job
-from recommender.store.neo4j.statements import NODES, staged, statement
+from recommender.store.neo4j.schema import OWN, Graphs, graphs
+from recommender.store.neo4j.statements import statement
 from recommender.store.protocol import (
-    Change,
     Favourites,
+    Held,
     History,
+    LoadedUserError,
     Records,
+    Save,
     State,
     TrainSettings,
     Traversal,
     Weights,
+    history_of,
     new_id,
     refuse_namesakes,
     store_changed,
 )
 from recommender.store.server import Server
+
+T = TypeVar("T")
 
 
 class Neo4jStore:
@@ -36,12 +57,14 @@ class Neo4jStore:
     def __init__(self, server: Server, in_use: Callable[[], bool] = lambda: True) -> None:
         self._in_use = in_use
         self._connection = Connection(server)
+        self._graphs = Graphs(OWN)  # as the state last had them, which spares a list from asking again
+        self._film_counts: dict[State, dict[str, int]] = {}
         self.traversal: Traversal | None = self
 
     def state(self) -> State:
         while swap.under_way(properties := self._properties()):
             swap.finish(self._connection)
-        return from_properties(State, properties)
+        return self._noted(properties)
 
     def settings(self) -> TrainSettings | None:
         properties = self._properties()
@@ -49,15 +72,20 @@ class Neo4jStore:
 
     def keep(self, settings: TrainSettings) -> None:
         self._prepare()
-        self._connection.write(lambda tx: _update(tx, tx.state.expecting(settings), settings))
+        self._connection.write(
+            lambda tx: tx.set_state(tx.state.expecting(settings), settings=settings.to_json())
+        )
 
     def counts(self) -> dict[str, int]:
-        self.state().require_loaded()
-        return self._connection.read(statement("state/counts"))[0].data()
+        if not (state := self.state().require_loaded()).attached:
+            return self._connection.read(statement("state/counts"))[0].data()
+        if state not in (known := self._film_counts):
+            known = self._film_counts = {state: self.films().counts()}
+        return attaching.counts(self._connection, graphs(state.attached), known[state])
 
-    def load(self, dataset: Dataset, rematch: Change = list, *, replace: bool) -> None:
+    def load(self, dataset: Dataset, rematch: Change, save: Save, *, replace: bool) -> None:
         """The data is staged beside the old, swapped in once it is whole, and then the old is deleted."""
-        self.state()  # finishes a swap that was cut short
+        self.state().require_room(replace)  # this also finishes a swap that was cut short
         self._refuse_foreign()
         self._prepare()
 
@@ -66,21 +94,31 @@ class Neo4jStore:
             if swap.under_way(transaction.properties):
                 raise NotReadyError("Another load is ending. Run this again.")
             state.require_room(replace)
-            refuse_namesakes(dataset, people.names(transaction))
+            refuse_namesakes(dataset.name, dataset.user_ids, people.names(transaction, OWN))
             return state if state.loaded else changed(state, state="loading")
 
         def swap_in(transaction: Transaction) -> None:
-            refuse_namesakes(dataset, people.names(transaction))  # again, as people go on rating meanwhile
-            swap.begin(transaction, transaction.state.after_load(new_id(), dataset.name), rematch)
+            transaction.shut_gates()
+            # Again, as people go on rating meanwhile.
+            refuse_namesakes(dataset.name, dataset.user_ids, people.names(transaction, OWN))
+            state = transaction.state.after_load(
+                new_id(), dataset.name, bool(dataset.properties), dataset.scale
+            )
+            swap.begin(transaction, state, rematch)
+
+        def delete_leftovers() -> None:
+            if self._connection.read(statement("load/retired"))[0]["nodes"]:
+                job.save_once(lambda: save(rescue.from_retired(self._connection)))
+            bulk.delete_leftovers(job)
 
         def tidy() -> None:
             with suppress(ReelgraphError):  # the next load deletes what this one cannot
                 self.state()  # staged nodes are no leftovers once their swap has begun
-                bulk.delete_leftovers(job)
+                delete_leftovers()
                 model.delete_others(job)
 
         job = Job(self._connection, begin)
-        bulk.delete_leftovers(job)
+        delete_leftovers()
         try:
             bulk.stage_dataset(job, dataset)
             self._refuse_foreign()  # again, as staging can take minutes
@@ -91,11 +129,56 @@ class Neo4jStore:
             raise
         tidy()
 
+    def attach(self, schema: Sections, rematch: Callable[[Dataset], Change]) -> list[str]:
+        return attaching.attach(self._connection, self.state(), schema, rematch)
+
+    def detach(self, save: Save) -> None:
+        if self._properties():
+            attaching.detach(self._connection, save)
+        elif not indexes.drop_state(self._connection):  # all that an `attach` writes before the node
+            raise attaching.nothing_attached()
+
     def read(self) -> Dataset:
-        state = self.state().require_loaded()
-        dataset = bulk.read_dataset(self._connection, state.source)
-        self.state().require_load(state.load_id)
-        return dataset
+        return self._of_one_load(bulk.read_dataset)
+
+    def films(self) -> Dataset:
+        return self._of_one_load(films.read)
+
+    def audiences(self) -> dict[str, int]:
+        schema = self._graphs.all[0]
+        return dict(self._connection.read(schema.statement("read/audiences"))[0]["audiences"])
+
+    def add(self, batch: Batch, load_id: str) -> Tally:
+        def work(transaction: Transaction) -> Tally:
+            if transaction.state.after_adding(batch) != transaction.state:
+                transaction.lock_state()
+                transaction.set_state(transaction.state.after_adding(batch))
+            tally = Tally(properties=films.write(transaction, batch))
+            if batch.events:
+                _add_events(transaction, batch, tally)
+            return tally
+
+        rows = len(batch.events) + len(batch.properties) + FEW_ROWS * (batch.films is not None)
+        return self._write(work, load_id, min(batch.users or batch.properties, default=""), rows)
+
+    def properties(self, movies: Collection[str]) -> Properties:
+        found: Properties = {}
+        for schema in reversed(self._graphs.all):  # of a film that both graphs have, the attached one's count
+            found |= films.properties(self._connection, schema, movies)
+        return {movie: own for movie, own in found.items() if own}
+
+    def columns(self) -> dict[str, Any]:
+        found = [films.columns(self._connection, schema) for schema in reversed(self._graphs.all)]
+        return {name: value for each in found for name, value in each.items()}
+
+    def column(self, name: str) -> list[tuple[Any, list[str]]]:
+        own, attached = self._graphs
+        values = films.column(self._connection, own, name)
+        if not attached:
+            return values
+        theirs = films.properties(self._connection, attached, [movie for _, own in values for movie in own])
+        values = [(value, [movie for movie in own if movie not in theirs]) for value, own in values]
+        return films.column(self._connection, attached, name) + values
 
     def write_weights(self, weights: Weights) -> None:
         def begin(transaction: Transaction) -> State:
@@ -103,73 +186,113 @@ class Neo4jStore:
             return changed(transaction.state, state="training")
 
         def publish(transaction: Transaction) -> None:
-            _update(transaction, transaction.state.after_training(weights), weights.settings)
-            for name in people.names(transaction):
+            state = transaction.state.after_training(weights)
+            state = changed(state, has_properties=state.has_properties or has_properties)
+            transaction.set_state(state, settings=weights.settings.to_json())
+
+        def refresh(name: str, transaction: Transaction) -> None:
+            if events.users_among(transaction, OWN, [name]).get(name):
                 people.refresh_affine(transaction, name)
 
         job = Job(self._connection, begin)
         job.step(lambda transaction: transaction.run(statement("schema/names")))
         model.write(job, weights)
-        edges.write(job, weights, set(self._connection.read(statement("read/loaded_users"))[0]["ids"]))
+        if attached := graphs(job.state.attached).attached:
+            edges.write_walk(job, weights, attached)
+        else:
+            edges.write(job, weights, set(self.people()))
+        has_properties = bool(self.columns())  # someone may have written the first in Cypher
         job.step(publish)
-        with suppress(ReelgraphError):  # the next job deletes what this one cannot
+        with suppress(ReelgraphError):  # the next job does what this one cannot
+            for name in () if attached else self.people():
+                self._connection.write(partial(refresh, name), Gate(OWN, name))
             model.delete_others(job)
 
     def model(self, train_id: str) -> bytes:
         return model.read(self._connection, train_id)
 
     def history(self, user: str, load_id: str | None = None) -> History | None:
-        records = self._connection.read(statement("read/history"), userId=user)
-        state, known, history, likely = records[0] if records else ({}, False, (), ())
-        from_properties(State, state).require_load(load_id)
-        return dict.fromkeys(likely, UNSURE) | dict(history) if known else None
+        parts = self._graphs
+        records = self._connection.read(parts.own.statement("read/history"), userId=user)
+        state, known, found, seen, likely = records[0] if records else ({}, False, (), (), ())
+        self._noted(state).require_load(load_id)
+        if self._graphs != parts:
+            return self.history(user, load_id)
+        rows = [(movie, events.in_stars(rating, OWN) or 0) for movie, rating in found]
+        rated = [movie for movie, stars in rows if stars]
+        if parts.attached or len(set(rated)) < len(rated):  # it takes their times to settle these
+            settled = events.read(self._connection, parts.all if known else parts.all[:1], user)
+            rows = [(movie, event.rating or 0) for (_, movie), own in settled.items() for event in own]
+        if parts.attached and not (known or rows):
+            known = events.users_among(self._connection, parts.attached, [user])
+        if not (known or rows):
+            return None
+        return dict.fromkeys(likely, UNSURE) | dict.fromkeys(seen, SEEN) | history_of(rows)
+
+    def held(self, user: str, movies: Collection[str] | None = None) -> Held | None:
+        parts = self._graphs
+        found = [events.users_among(self._connection, schema, [user]) for schema in parts.all]
+        if not any(found):
+            return None
+        is_person = found[-1].get(user, False)
+        wanted = user if movies is None else [(user, movie) for movie in movies]
+        if is_person:
+            held = events.of_person(self._connection, parts, wanted)
+        else:
+            held = events.read(self._connection, parts.all, wanted)
+        return Held(is_person, {pair: own for pair, own in held.items() if own})
 
     def people(self) -> list[str]:
-        return sorted(self._connection.read(statement("people/names"))[0]["names"])
+        return people.names(self._connection, self._current().own)
 
     def entries(self, user: str) -> list[Entry] | None:
-        records = self._connection.read(statement("people/entries"), userId=user)
-        return list(people.entries_in(records[0])) if records and records[0]["person"] else None
+        return people.entries(self._connection, self._current().own, user)
 
-    def edit(self, user: str, load_id: str, change: Change) -> list[Entry]:
+    def edit(self, user: str, load_id: str, change: Change, movies: list[str] | None = None) -> list[Entry]:
         def work(transaction: Transaction) -> list[Entry]:
-            if not self._in_use():
-                raise store_changed()
-            transaction.state.require_load(load_id)
-            return people.edit(transaction, user, change)
+            own, attached = transaction.graphs
+            is_theirs = attached and events.users_among(transaction, attached, [user])
+            if is_theirs and not events.users_among(transaction, own, [user]).get(user):
+                raise LoadedUserError(user)
+            return people.edit(transaction, user, change, movies)
 
-        return self._connection.write(work)
+        return self._write(work, load_id, user, FEW_ROWS + 1 if movies is None else len(movies))
+
+    def enlist(self, person: str, load_id: str) -> None:
+        self._write(
+            lambda transaction: transaction.run_own("people/enlist", userId=person), load_id, person, 1
+        )
 
     def forget(self, user: str) -> int | None:
-        if self.entries(user) is None:
+        def work(transaction: Transaction) -> int | None:
+            found = transaction.run_own("people/forget", userId=user, anyone=transaction.state.loaded).value()
+            return sum(found) if found else None
+
+        if not self.state().store_id:  # without the Reelgraph node, there is no one
             return None
-        return sum(self._connection.write(lambda tx: tx.run(statement("people/forget"), userId=user).value()))
+        return self._connection.write(work, Gate(self._graphs.own, user))
 
     def hand_over(self, take: Callable[[Records], None]) -> None:
         def work(transaction: Transaction) -> None:
-            records = people.records(transaction)
-            take(records)
-            for name in records:
-                transaction.run(statement("people/forget"), userId=name)
+            transaction.shut_gates()
+            take(people.records(transaction, transaction.graphs.own))
+            transaction.run_own("people/leave")
 
-        if self._properties():  # without the Reelgraph node, there is no one
+        if self._properties():
             self._connection.write(work)
 
     def take_in(self, changes: Mapping[str, Change], load_id: str) -> None:
         def work(transaction: Transaction) -> None:
             transaction.state.require_same_data(load_id)
             for name, change in changes.items():
-                people.edit(transaction, name, change)
+                people.edit(transaction, name, change, linked=transaction.state.loaded)
 
         self._prepare()
         self._connection.write(work)
 
     def walk(self, shares: Mapping[str, float]) -> dict[str, float]:
-        ids, scores = self._connection.read(statement("walk/scores"), shares=shares)[0]
+        ids, scores = self._connection.read(self._graphs.all[0].statement("walk/scores"), shares=shares)[0]
         return dict(zip(ids, scores, strict=True))
-
-    def likeability(self, user: str) -> Favourites:
-        return self._favourites("rule/likeability", user)
 
     def affinity(
         self, *, director: str | None = None, actor: str | None = None, genre: str | None = None
@@ -180,8 +303,7 @@ class Neo4jStore:
         )
         return float(records[0]["affinity"])
 
-    def suggest(self, start: str | Favourites) -> dict[str, float]:
-        favourites = self._favourites("rule/affine", start) if isinstance(start, str) else start
+    def suggest(self, favourites: Favourites) -> dict[str, float]:
         return dict(self._connection.read(statement("rule/suggest"), **favourites)[0]["scores"])
 
     def close(self) -> None:
@@ -192,28 +314,40 @@ class Neo4jStore:
         records = self._connection.read(statement("state/read"))
         return dict(records[0]["state"]) if records else {}
 
-    def _prepare(self) -> None:
-        self._connection.prepare(statement("schema/state"))
-        self._connection.prepare(statement("schema/people"))
-        # Only ids are unique. The database may already have someone else's Genre of the same name.
-        keyed = [node for node in NODES if node.key != "name"]
-        for node in (*keyed, *map(staged, keyed)):
-            text = statement("schema/unique", name=node.label.lower(), label=node.label, key=node.key)
-            self._connection.prepare(text)
-        self._connection.prepare(statement("state/create"), state=to_properties(State(store_id=new_id())))
+    def _noted(self, properties: Mapping[str, Any]) -> State:
+        state = from_properties(State, properties)
+        self._graphs = graphs(state.attached)
+        return state
 
-    def _favourites(self, path: str, user: str) -> Favourites:
-        favourites: Favourites = {kind.name: {} for kind in KINDS}
-        for kind, entity, likeability in self._connection.read(statement(path), userId=user):
-            favourites[kind][entity] = likeability
-        return favourites
+    def _current(self) -> Graphs:
+        return graphs(self._noted(self._properties()).attached)
+
+    def _prepare(self) -> None:
+        indexes.create(self._connection, self._current())
+        indexes.create_state(self._connection)
+
+    def _of_one_load(self, read: Callable[[Connection, Graphs, str], Dataset]) -> Dataset:
+        state = self.state().require_loaded()
+        dataset = read(self._connection, graphs(state.attached), state.source)
+        self.state().require_load(state.load_id)
+        return dataset
+
+    def _write(self, work: Callable[[Transaction], T], load_id: str, user: str, rows: int) -> T:
+        def checked(transaction: Transaction) -> T:
+            if not self._in_use():
+                raise store_changed()
+            transaction.state.require_load(load_id)
+            return work(transaction)
+
+        return self._connection.write(checked, Gate(self._graphs.own, user, rows))
 
     def _refuse_foreign(self) -> None:
         nodes, relationships = self._connection.read(statement("load/foreign"))[0]
         if nodes:
             raise ReelgraphError(
                 f"The database at {self._connection.address} holds {nodes:,} User or Movie nodes that "
-                "Reelgraph didn't write. Use a database of its own."
+                "Reelgraph didn't write.",
+                cure=["Use a database of its own, or that graph with ", Command("attach"), "."],
             )
         if relationships:
             raise ReelgraphError(
@@ -222,5 +356,14 @@ class Neo4jStore:
             )
 
 
-def _update(transaction: Transaction, state: State, settings: TrainSettings) -> None:
-    transaction.run(statement("state/update"), state=to_properties(state) | {"settings": settings.to_json()})
+def _add_events(transaction: Transaction, batch: Batch, tally: Tally) -> None:
+    new, persons = transaction.run_own("events/lock_users", users=batch.users).single(strict=True)
+    attached = transaction.graphs.attached
+    tally["users"] = len(new) - (len(events.users_among(transaction, attached, new)) if attached else 0)
+    writer, persons = events.Writer(transaction, batch.events), set(persons)
+    changes, edits = batch.outcome(writer.old, persons, tally)
+    writer.write(changes, persons)
+    for name, edit in edits.items():
+        people.edit(transaction, name, *edit)
+    for name in persons - edits.keys() if transaction.state.train_id else ():
+        people.refresh_affine(transaction, name)

@@ -10,22 +10,23 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from recommender.store.batch import Change
 from recommender.store.neo4j import people
-from recommender.store.neo4j.connection import Connection, Transaction, UnconfirmedError, to_properties
+from recommender.store.neo4j.connection import Connection, Transaction, UnconfirmedError
 from recommender.store.neo4j.job import PATIENCE
+from recommender.store.neo4j.schema import OWN
 from recommender.store.neo4j.statements import statement
-from recommender.store.protocol import Change, State
+from recommender.store.protocol import State
 
 NODES_PER_TRANSACTION = 50_000
 
 
 def begin(transaction: Transaction, state: State, rematch: Change) -> None:
-    """Commit to the staged data, whose state this is. A small graph is swapped at once."""
-    transaction.state = replace(state, state="loading")
-    transaction.run(statement("state/update"), state=to_properties(transaction.state))
-    for name in people.names(transaction):
-        people.edit(transaction, name, rematch)
-    transaction.run(statement("people/cut_edges"))
+    """Commit to the staged data, whose state this is. The gates are shut. A small graph swaps at once."""
+    transaction.set_state(replace(state, state="loading"), saved=False)
+    for name in people.names(transaction, OWN):
+        people.edit(transaction, name, rematch, linked=False)
+    transaction.run(statement("people/cut_affine"))
     transaction.run(statement("state/update"), state={"swap": _advance(transaction, "retire")})
 
 
@@ -55,7 +56,7 @@ def _advance(transaction: Transaction, stage: str) -> str | None:
         room -= transaction.run(statement(f"load/{now}"), limit=room).single(strict=True)["nodes"]
         if not room:
             return now
-    for name in people.names(transaction):
+    for name in people.names(transaction, OWN):
         people.edit(transaction, name, list)  # which gives them edges to the new films
     transaction.run(statement("state/update"), state={"state": "ready"})
     return None

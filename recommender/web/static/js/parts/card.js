@@ -25,7 +25,7 @@ export function card(film, { explained, skip }) {
     { "data-id": id, "aria-label": film.title },
     h("span.rank", { "aria-hidden": "true" }, film.rank),
     h("header", h("h3", titleOf(film)), genresOf(film)),
-    h(".verdict", forecast(film), film.stars_by_user && members(film.stars_by_user)),
+    film.stars !== null && h(".verdict", forecast(film), film.stars_by_user && members(film.stars_by_user)),
     reasonsOf(film),
     h(
       ".actions",

@@ -23,7 +23,7 @@ export function filmView({ address, signal }) {
       get("recommend", { among: movie, model: "popular" }).then(first), // a list of one, for its IMDb id
       unless([409], get("genres", { movie })).then(first),
       get("similar", { movie, n: 8 }),
-      person.isKnown && get("predict", { user, movie }).then(first),
+      person.isKnown && unless([409], get("predict", { user, movie })).then(first),
       person.isKnown && get("recommend", { user, among: movie }).then(first),
     ]);
     const film = { title: "An unlisted film", genres: genres?.listed ?? [], ...genres, ...plain };
@@ -57,15 +57,17 @@ function opinion(film, prediction) {
     : entry
       ? "Seen, not rated"
       : "Your rating";
+  const hasStars = film.stars !== null; // data of views alone predicts none
   const [action, run] = entry ? ["Remove", () => remove(entry)] : ["Seen it", () => markSeen(film)];
   return h(
     ".opinion",
     { "data-id": "opinion" },
-    h(
-      "div",
-      h("h2.kicker", "Predicted"),
-      prediction ? forecast(prediction) : h("p.note", "Rate any film to see."),
-    ),
+    hasStars &&
+      h(
+        "div",
+        h("h2.kicker", "Predicted"),
+        prediction ? forecast(prediction) : h("p.note", "Rate any film to see."),
+      ),
     prediction &&
       h("div", h("h2.kicker", "Chance you like it"), h("strong", percent(prediction.like_probability))),
     h("div", h("h2.kicker", own), rater(film)),

@@ -1,0 +1,3 @@
+MATCH (n:@anyLabel|@Entry WHERE n.reelgraph IS NOT NULL)
+WITH n LIMIT $limit
+DETACH DELETE n

@@ -1,0 +1,2 @@
+MATCH (n:Reelgraph|ReelgraphGate)
+DETACH DELETE n

@@ -1,0 +1,3 @@
+MATCH ()-[r:@LEADS_TO {reelgraph: true}]->()
+WITH r LIMIT $limit
+DELETE r

@@ -1,0 +1,2 @@
+MATCH (u:@User)
+RETURN collect(u.@userId) AS ids

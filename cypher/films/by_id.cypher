@@ -1,0 +1,2 @@
+UNWIND $ids AS id
+MATCH (m:@Movie WHERE @is(m.@movieId, id))

@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (:@Movie {@movieId: id})-[r:@relationship]-()
+DELETE r

@@ -1,0 +1,2 @@
+MATCH (m:RetiredMovie)
+RETURN collect([m.@movieId, m.reelgraphDigest]) AS digests

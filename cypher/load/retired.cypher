@@ -1,0 +1,1 @@
+RETURN COUNT { (:Retired) } AS nodes

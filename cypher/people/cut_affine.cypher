@@ -1,0 +1,2 @@
+MATCH (:@User {reelgraph: 'entered'})-[r:AFFINE]->()
+DELETE r

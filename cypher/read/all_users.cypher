@@ -1,0 +1,1 @@
+MATCH (u:@User WHERE u.@userId IS NOT NULL)

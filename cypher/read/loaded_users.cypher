@@ -1,2 +1,0 @@
-MATCH (u:@User {reelgraph: 'loaded'})
-RETURN collect(u.@userId) AS ids

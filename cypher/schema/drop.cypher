@@ -1,0 +1,1 @@
+DROP @what reelgraph_@name IF EXISTS

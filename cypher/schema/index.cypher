@@ -1,0 +1,1 @@
+CREATE INDEX reelgraph_@name IF NOT EXISTS FOR (n:@label) ON (n.@key)

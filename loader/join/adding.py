@@ -1,0 +1,87 @@
+"""A data set with what was added to it since."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from loader.core.dataset import Dataset
+from loader.core.events import Event, Events
+from loader.core.schema import RATING_COLUMNS
+from loader.formats.own.events import Read, together
+from loader.tables.values import as_list
+
+
+def with_films(old: Dataset, new: Dataset) -> Dataset:
+    """The films of both, without ratings. What `new` says wins; its genres replace, and its credits add."""
+    before, after = (each.movies.set_index("movie_id") for each in (old, new))
+    after["aliases"] = after["aliases"].where(after["aliases"].map(len) > 0)
+    links = {}
+    for kind, had in old.links.items():
+        added = new.links[kind]
+        kept = had if kind.is_maker else had[~had["movie_id"].isin(added["movie_id"])]
+        links[kind] = pd.concat([kept, added]).drop_duplicates(["movie_id", kind.id_column])
+    return Dataset.of(old.name, after.combine_first(before).reset_index(), None, links, old.notes)
+
+
+def only_films(films: Dataset, ids: Collection[str]) -> Dataset:
+    """Some of the films, without ratings."""
+    movies, *links = (table[table["movie_id"].isin(ids)] for table in (films.movies, *films.links.values()))
+    properties = {movie: films.properties[movie] for movie in ids if movie in films.properties}
+    return Dataset.of(films.name, movies, None, dict(zip(films.links, links, strict=True)), (), properties)
+
+
+def titled(films: Dataset) -> Dataset:
+    """A film that nothing has named has its id for a title."""
+    return replace(films, movies=films.movies.fillna({"title": films.movies["movie_id"]}))
+
+
+def with_views(old: Dataset, log: Dataset) -> Dataset:
+    """With the views of another table, and any films that only they name."""
+    films, notes = titled(with_films(log, old)), [*old.notes, *log.notes]
+    parts = [Read(*(rows[column].array for column in RATING_COLUMNS)) for rows in (old.ratings, log.ratings)]
+    ratings = together([part._replace(stars=np.asarray(part.stars)) for part in parts], notes)
+    return Dataset.of(f"{old.name} + {log.name}", films.movies, ratings, films.links, notes, old.properties)
+
+
+def with_events(ratings: pd.DataFrame, events: Events, users: Sequence[str] = ()) -> pd.DataFrame:
+    """A table of ratings in which these take the place of all that it had for their user and movie.
+
+    `users` are counted among its users even if they have no row.
+    """
+    if not events and not users:
+        return ratings
+    added = as_table(events)[ratings.columns]
+    ratings, codes = ratings.copy(deep=False), []
+    for column, ids in zip(
+        ("user_id", "movie_id"),
+        [[*(user for user, _ in events), *users], [movie for _, movie in events]],
+        strict=True,
+    ):
+        named = pd.Index(ids, dtype="string")
+        ratings[column] = ratings[column].cat.add_categories(named.difference(ratings[column].cat.categories))
+        codes.append(ratings[column].cat.categories.get_indexer(named[: len(events)]))
+    width = len(ratings["movie_id"].cat.categories)
+    user, movie = (ratings[column].cat.codes.to_numpy() for column in ("user_id", "movie_id"))
+    theirs = np.flatnonzero(np.isin(user, codes[0]))
+    kept = np.ones(len(ratings), bool)
+    kept[theirs] = ~np.isin(
+        user[theirs].astype(np.int64) * width + movie[theirs], codes[0] * width + codes[1]
+    )
+    return pd.concat([ratings[kept], added.astype(ratings.dtypes)], ignore_index=True)
+
+
+def as_table(events: Events) -> pd.DataFrame:
+    rows = [(*pair, *event) for pair, own in events.items() for event in own]
+    return pd.DataFrame(rows, columns=list(RATING_COLUMNS), dtype=object)
+
+
+def events_in(ratings: pd.DataFrame) -> Events:
+    events: Events = {}
+    columns = (as_list(ratings[column]) for column in RATING_COLUMNS)
+    for user, movie, rating, timestamp in zip(*columns, strict=True):
+        events.setdefault((user, movie), []).append(Event(rating, timestamp))
+    return events
