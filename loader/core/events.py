@@ -2,7 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from math import inf, isfinite
 from typing import NamedTuple
+
+MILLISECONDS = 10**11  # no time in seconds is this large
 
 
 class Event(NamedTuple):
@@ -27,6 +32,20 @@ def with_added(old: Sequence[Event], new: Sequence[Event]) -> list[Event]:
             kept = [event]
     before, more = (Counter(event for event in each if event.rating is None) for each in (old, new))
     return [*kept, *(before | more).elements()]
+
+
+def in_seconds(time: object) -> int | None:
+    """From a Unix time in seconds or finer, or a date whose text is ISO, as Neo4j's is."""
+    if time is None:
+        return None
+    if isinstance(time, int | float):
+        while MILLISECONDS < abs(time) < inf:
+            time /= 1000
+        return int(time) if isfinite(time) else None
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(str(time))
+        return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    return None
 
 
 def _replaces(new: Event, old: Event) -> bool:

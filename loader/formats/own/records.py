@@ -5,12 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from loader.core.errors import UsageError
-from loader.core.events import Event, Events
+from loader.core.events import Event, Events, in_seconds
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,7 +50,7 @@ def frames(rows: Records) -> list[pd.DataFrame]:
 
 
 def plain_events(rows: Records, is_movie: Callable[[str], bool]) -> Events | None:
-    """The rows as events, if they leave the reader of tables nothing to decide; it takes 100 times as long.
+    """The rows as events, if they leave the reader of tables nothing to decide. That one is far slower.
 
     That is so for known movies, whole or half stars, plain ids and times, and one row to a user and movie.
     """
@@ -60,7 +58,7 @@ def plain_events(rows: Records, is_movie: Callable[[str], bool]) -> Events | Non
     for row in rows:
         user, movie, rating = str(row.get("user", "")), str(row.get("movie_id", "")), row.get("rating")
         is_stars = rating is None or (type(rating) in (int, float) and rating * 2 in range(1, 11))
-        seconds = _seconds(row["timestamp"]) if "timestamp" in row else None
+        seconds = in_seconds(row["timestamp"]) if _is_plain(row.get("timestamp")) else None
         if not (row.keys() <= PLAIN_KEYS and PLAIN_ID.fullmatch(user) and is_movie(movie) and is_stars):
             return None
         if (user, movie) in events or ("timestamp" in row and seconds is None):
@@ -69,11 +67,7 @@ def plain_events(rows: Records, is_movie: Callable[[str], bool]) -> Events | Non
     return events
 
 
-def _seconds(time: object) -> int | None:
-    if type(time) is int and (10**9 <= time < 4 * 10**9 or 10**12 <= time < 4 * 10**12):
-        return time if time < 10**12 else time // 1000
-    if isinstance(time, str) and PLAIN_TIME.fullmatch(time):
-        with suppress(ValueError):
-            moment = datetime.fromisoformat(time)
-            return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
-    return None
+def _is_plain(time: object) -> bool:
+    if type(time) is int:
+        return 10**9 <= time < 4 * 10**9 or 10**12 <= time < 4 * 10**12
+    return isinstance(time, str) and bool(PLAIN_TIME.fullmatch(time))

@@ -9,6 +9,7 @@ import pandas as pd
 from neo4j import Record
 
 from loader.core.dataset import Dataset
+from loader.core.events import in_seconds
 from loader.core.packed import Array
 from loader.core.schema import MOVIE, MOVIE_COLUMNS, USER, Node
 from loader.join.adding import with_events
@@ -101,7 +102,7 @@ def read_ratings(
         return [
             movies[order],
             stars,
-            *([np.array([*map(events.in_seconds, times)], np.float64)[order]] if timed else []),
+            *([np.array([*map(in_seconds, times)], np.float64)[order]] if timed else []),
         ]
 
     def consume(records: Iterable[Record]) -> dict[str, list[list[Array]]]:

@@ -2,21 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
-from datetime import UTC, datetime
-from math import inf, isfinite
-from typing import Any
 
 from loader.core.errors import ReelgraphError, UsageError
-from loader.core.events import Event, Events, with_added
+from loader.core.events import Event, Events, in_seconds, with_added
 from recommender.models.ratings import FEWEST_STARS
 from recommender.store.neo4j.connection import Reader, Transaction
 from recommender.store.neo4j.schema import Graphs, Schema
 
 Pair = tuple[str, str]  # a user and a movie
 Edges = dict[Pair, list[tuple[Event, str]]]  # each event with its edge's id
-
-MILLISECONDS = 10**11  # no time in seconds is this large
 
 
 def users_among(reader: Reader, schema: Schema, ids: Iterable[str]) -> dict[str, bool]:
@@ -51,20 +45,6 @@ def in_stars(rating: float | None, schema: Schema) -> float | None:
     if rating is None:
         return None
     return float(min(max(float(rating) * 5 / schema.sections["rating"]["scale"], FEWEST_STARS), 5))
-
-
-def in_seconds(time: Any) -> int | None:
-    """From a Unix time in seconds or finer, or one of Neo4j's dates, or the text of one."""
-    if time is None:
-        return None
-    if isinstance(time, int | float):
-        while MILLISECONDS < abs(time) < inf:
-            time /= 1000
-        return int(time) if isfinite(time) else None
-    with suppress(ValueError):
-        moment = datetime.fromisoformat(str(time))
-        return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
-    return None
 
 
 class Writer:

@@ -83,6 +83,14 @@ def properties(reader: Reader, schema: Schema, movies: Collection[str] | None) -
     return {movie: {name: plain(value) for name, value in sorted(own)} for movie, own in found}
 
 
+def current_properties(reader: Reader, graphs: Graphs, movies: Collection[str]) -> Properties:
+    """Of a film that both graphs have, the attached one's count."""
+    found: Properties = {}
+    for schema in reversed(graphs.all):
+        found |= properties(reader, schema, movies)
+    return {movie: own for movie, own in found.items() if own}
+
+
 def columns(reader: Reader, schema: Schema) -> dict[str, Any]:
     return {
         name: plain(value)
@@ -110,9 +118,7 @@ def plain(value: Any) -> Any:
 
 def write(transaction: Transaction, batch: Batch) -> int:
     """The batch's films and properties. Returns how many properties were new or changed."""
-    old: Properties = {}
-    for schema in reversed(transaction.graphs.all) if batch.properties else ():
-        old |= properties(transaction, schema, batch.properties)
+    old = current_properties(transaction, transaction.graphs, batch.properties) if batch.properties else {}
     rows = {
         movie: changed
         for movie, own in batch.properties.items()

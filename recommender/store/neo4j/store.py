@@ -162,10 +162,7 @@ class Neo4jStore:
         return self._write(work, load_id, min(batch.users or batch.properties, default=""), rows)
 
     def properties(self, movies: Collection[str]) -> Properties:
-        found: Properties = {}
-        for schema in reversed(self._graphs.all):  # of a film that both graphs have, the attached one's count
-            found |= films.properties(self._connection, schema, movies)
-        return {movie: own for movie, own in found.items() if own}
+        return films.current_properties(self._connection, self._graphs, movies)
 
     def columns(self) -> dict[str, Any]:
         found = [films.columns(self._connection, schema) for schema in reversed(self._graphs.all)]
