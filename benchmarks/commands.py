@@ -20,7 +20,7 @@ from benchmarks.common import data, duration, environment_of, own_neo4j, scratch
 from benchmarks.serving import drive, get, listening, post
 from recommender import Recommender
 
-SETS = ("ml-latest-small", "ml-1m", *synthetic.SHAPES)
+SETS = ("ml-latest-small", "ml-1m-timed", *synthetic.SHAPES)
 HEAP = "2g"
 
 
@@ -56,6 +56,11 @@ def questions(films):
             ["recommend", "--like", film(n), "--like", film(n + 1)],
             lambda r: r.recommend(like=[film(n), film(n + 1)]),
             asked("recommend", like=[film(n), film(n + 1)]),
+        ),
+        "recommend --model next": lambda n: (
+            ["recommend", n, "--model", "next"],
+            lambda r: r.recommend(n, model="next"),
+            asked("recommend", user=n, model="next"),
         ),
         "recommend for two": lambda n: (
             ["recommend", n, n + 1],

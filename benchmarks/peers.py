@@ -18,7 +18,7 @@ from recommender import Recommender
 from recommender.models.blend.model import Blend
 from recommender.models.traits.model import Traits
 
-INPUTS, EASE_PENALTY = "stars ÷ 5", 400  # as benchmarks.ranking tunes them
+EASE_PENALTY = 400  # as benchmarks.ranking tunes it
 ALS = {"factors": 64, "penalty": 30, "alpha": 2}  # it tunes to 256 factors, which are slower
 LIST_SCRIPT = """
 import os
@@ -72,10 +72,10 @@ def whole_processes(home):
 
 def in_process(recommender, training):
     ratings, users = training.ratings, np.arange(len(training.ratings))
-    matrix = rivals.reader(training, INPUTS)(ratings)
+    matrix = rivals.reader(training, **rivals.INPUT)(ratings)
     table = {"user_id": ratings.users, "item_id": matrix.indices, "weight": matrix.data}
     dataset = Dataset.construct(pd.DataFrame(table).assign(datetime=pd.Timestamp(0)))
-    ease, als = EASEModel(EASE_PENALTY), rivals.als(training, INPUTS, **ALS).model
+    ease, als = EASEModel(EASE_PENALTY), rivals.als(training, **rivals.INPUT, **ALS).model
 
     def fit_blend():
         fresh = replace(training)  # which has fitted nothing yet
@@ -85,7 +85,7 @@ def in_process(recommender, training):
     ours = seconds(fit_blend, 3)
     for peer, fit in {
         "RecTools EASE": partial(ease.fit, dataset),
-        "EASE in dense NumPy and SciPy": partial(rivals.ease, training, INPUTS, EASE_PENALTY),
+        "EASE in SciPy and Numba": partial(rivals.Ease.fit, training, EASE_PENALTY, **rivals.INPUT),
     }.items():
         compare("Fitting `blend`, less the traits", ours, peer, at_its_best(fit))
 

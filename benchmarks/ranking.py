@@ -1,6 +1,6 @@
 """`blend` beside tuned peers on the same splits, and beside itself with each part turned off.
 
-python -m benchmarks.ranking [ml-1m|ml-100k|views|ml-latest-small|hetrec|mended|ablation]...
+python -m benchmarks.ranking [future|next|ml-1m|ml-100k|views|ml-latest-small|hetrec|mended|ablation]...
 """
 
 import sys
@@ -11,14 +11,15 @@ from types import SimpleNamespace
 import numpy as np
 
 from benchmarks import rivals
-from benchmarks.common import training_on
+from benchmarks.common import seconds, training_on
 from recommender.evaluation.options import Experiment
 from recommender.evaluation.protocols import PROTOCOLS
-from recommender.models.blend.model import Blend, Mix
+from recommender.models.blend.model import Blend
+from recommender.models.next.model import Next
 from recommender.models.numerics.top import NEVER
-from recommender.models.popular import Popular
 from recommender.models.protocol import Scope
 from recommender.models.ratings import viewed
+from recommender.models.walk.model import Walk
 
 
 def as_peer(model):
@@ -34,7 +35,11 @@ def as_peer(model):
 
 
 def without(**change):
-    return lambda training: as_peer(replace(training.once(Blend.fit), mix=Mix(**change)))
+    def fit(training):
+        blend = training.once(Blend.fit)
+        return as_peer(replace(blend, mix=replace(blend.mix, **change)))
+
+    return fit
 
 
 ABLATIONS = {
@@ -47,23 +52,23 @@ ABLATIONS = {
 }
 
 
-def tuned(protocol, data, search):
-    """The search's peers, chosen by running the protocol again within its first split's training rows."""
-
-    def once(data, fit, seed=0):
-        return PROTOCOLS[protocol](data, Experiment(["popular"], seed, 1, peers={"peer": fit}))[1]
-
-    trainings = []
-    once(data, lambda training: trainings.append(training) or as_peer(Popular.fit(training)))
-    figure = "hit_rate" if protocol == "holdout" else "ndcg"
-    seed = 1 if protocol == "new-movie" else 0  # the same seed would hide the same movies, now unrated
-    return search(lambda fit: getattr(once(trainings[0], fit, seed), figure))
+OF_TIME = {
+    "no breadth": without(breadth=0),
+    "no rise": without(rise=0),
+    "no vogue": without(vogue=0),
+    "no time at all": without(breadth=0, rise=0, vogue=0),
+    "a diary's recent films count 3 times": without(diary=2),
+}
+TIMED = ("ml-1m-timed", "ml-100k", "ml-latest-small")
 
 
-def report(protocol, data, peers):
-    table = PROTOCOLS[protocol](data, Experiment(["blend", "graph"], peers=peers)).to_frame().round(4)
-    table["settings"] = [getattr(peers.get(model), "keywords", "") for model in table["model"]]
-    print(f"\n{protocol}\n{table.to_string(index=False)}", flush=True)
+def report(protocol, data, peers, models=("blend", "graph"), **changed):
+    rows = PROTOCOLS[protocol](
+        replace(data, changed=changed), Experiment(models, peers=peers, changed=changed)
+    )
+    print(
+        f"\n{protocol}\n{rows.to_frame().round(4).to_string(index=False)}", *rows.notes, sep="\n", flush=True
+    )
 
 
 def beside_peers(name, *protocols, extras=(), unmended=False, stars=True):
@@ -72,10 +77,31 @@ def beside_peers(name, *protocols, extras=(), unmended=False, stars=True):
         data = training_on(name, *extras, unmended=unmended)
         data = data if stars else as_views(data)
         data = replace(data, like_from=3) if protocol == "holdout" else data
-        peers = tuned(protocol, data, rivals.by_content if protocol == "new-movie" else rivals.collaborative)
-        report(protocol, data, peers)
-        if protocol == "new-user":
-            report("taste", data, peers)
+        if protocol == "new-movie":
+            report(protocol, data, rivals.BY_CONTENT, ["blend", "shared-links"])
+        else:
+            models = ["blend", "rule" if protocol == "holdout" else "graph", "weighted-ease"]
+            report(protocol, data, rivals.COLLABORATIVE, models)
+
+
+def future():
+    for name in TIMED:
+        print("\n#", name)
+        data = training_on(name)
+        report("future", data, rivals.TIMED | OF_TIME, ["blend", "graph", "weighted-ease"])
+        as_served = {f"blend.{name}": data.setting(f"blend.{name}") for name in ("breadth", "rise", "vogue")}
+        report("likes", data, {"no time at all": OF_TIME["no time at all"]}, ["blend"], **as_served)
+
+
+def next_film():
+    for name in TIMED:
+        print("\n#", name)
+        data = training_on(name)
+        report("next", data, {}, ["next", "blend"])
+        if name == "ml-1m-timed":
+            report("next", as_views(data), {}, ["next"])
+            data.once(Walk.fit)
+            print(f"Fitting next took {seconds(partial(Next.fit, data)):.1f} s.")
 
 
 def as_views(data):
@@ -85,20 +111,22 @@ def as_views(data):
 def ablation():
     joined, mended = training_on("ml-1m", "hetrec"), training_on("hetrec", "ml-25m-catalog")
     for protocol, data in {"likes": joined, "new-user": joined, "taste": mended, "new-movie": mended}.items():
-        report(protocol, data, ABLATIONS)
+        report(protocol, data, ABLATIONS, ["blend"])
 
 
 def mended():
     beside_peers("hetrec", "new-movie", extras=["ml-25m-catalog"])
     print("\n# ml-1m hetrec")
-    report("holdout", training_on("ml-1m", "hetrec"), {})
+    report("holdout", training_on("ml-1m", "hetrec"), {}, ["blend", "rule"])
 
 
 PARTS = {
-    "ml-1m": partial(beside_peers, "ml-1m", "likes", "new-user", "recbole"),
+    "future": future,
+    "next": next_film,
+    "ml-1m": partial(beside_peers, "ml-1m", "likes", "new-user", "taste", "recbole"),
     "ml-100k": partial(beside_peers, "ml-100k", "likes"),
     "views": partial(beside_peers, "ml-100k", "likes", "new-user", stars=False),
-    "ml-latest-small": partial(beside_peers, "ml-latest-small", "likes", "new-user"),
+    "ml-latest-small": partial(beside_peers, "ml-latest-small", "likes", "new-user", "taste"),
     "hetrec": partial(beside_peers, "hetrec", "holdout", "new-movie", unmended=True),
     "mended": mended,
     "ablation": ablation,

@@ -20,14 +20,17 @@ from recommender.evaluation import splits
 from recommender.evaluation.metrics import mean_and_error
 from recommender.evaluation.options import Experiment
 from recommender.evaluation.ratings import forecast_hidden
+from recommender.models.settings import SETTINGS
 from recommender.models.training import Training
-from recommender.models.traits.model import SWEEPS, TRAITS, Traits
+from recommender.models.traits.model import Traits
 
+TRAITS, SWEEPS = (SETTINGS[f"traits.{name}"].default for name in ("rank", "sweeps"))
 SETS = ("ml-1m", "ml-100k", "ml-latest-small")
 SVD_GRID = [{"epochs": n, "penalty": penalty} for n in (25, 50) for penalty in (0.03, 0.05, 0.08, 0.12)]
 FIRST_FIT = """
 import time
 from recommender.models.ratings import Ratings
+from recommender.models.settings import SETTINGS
 from recommender.models.training import Training
 from recommender.models.traits import model, variational
 started = time.perf_counter()
@@ -43,7 +46,9 @@ def frame(ratings, users=None):
 
 def ours(split, graph, sweeps=SWEEPS):
     """This and the peers return their stars for the hidden ratings, and their time to fit."""
-    model, seconds = timed(lambda: Traits.fit(Training(split.train, graph, None), sweeps=sweeps))
+    model, seconds = timed(
+        lambda: Traits.fit(Training(split.train, graph, None, changed={"traits.sweeps": sweeps}))
+    )
     return forecast_hidden(model, split).stars, seconds
 
 
@@ -79,7 +84,7 @@ def factorization_machine(split, graph, sweeps):
 
 def tenth_of(ratings):
     """The first split of `evaluate ratings`."""
-    return splits.random_share(ratings, 0.1, Experiment().generators(1)[0])
+    return splits.random_share(ratings, Experiment().generators(1)[0], share=0.1)
 
 
 def rmse(said, split):

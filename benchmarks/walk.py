@@ -50,7 +50,7 @@ def measure(driver, split, users, text, neighbors):
 
 
 def main():
-    split = splits.random_share(training_on("ml-1m").ratings, 0.2, np.random.default_rng([0, 0]))
+    split = splits.random_share(training_on("ml-1m").ratings, np.random.default_rng([0, 0]), share=0.2)
     train, tested = split.train, np.flatnonzero(split.hidden.likes(4).movies.lengths)
     sample = np.random.default_rng(0).choice(tested, SAMPLED, replace=False)
     with own_neo4j() as server, scratch() as home, connect(server) as driver:

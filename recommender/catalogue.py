@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
@@ -39,7 +39,7 @@ class Catalogue:
     @classmethod
     def from_dataset(cls, dataset: Dataset, audiences: Array | None = None) -> Catalogue:
         """`audiences` has each movie's number of users, if that is known already."""
-        audiences = Ratings.from_dataset(dataset).counts() if audiences is None else audiences
+        audiences = Ratings.rows_of(dataset).one_each().counts() if audiences is None else audiences
         index = TitleIndex.build(dataset.movies, audiences)
         return cls(index, Graph.from_dataset(dataset), index.originals())
 
@@ -63,14 +63,16 @@ class Catalogue:
         """-1 for an id that is not in the catalogue."""
         return np.fromiter(map(self._positions.get, ids, repeat(-1)), np.int64)
 
-    def ratings_in(self, dataset: Dataset) -> Ratings:
+    def ratings_in(self, dataset: Dataset, *, by_arrival: bool = False) -> Ratings:
         """A data set's ratings and views, by this catalogue's positions. It may have other films by now."""
-        ratings = Ratings.from_dataset(dataset)
+        ratings = Ratings.from_dataset(dataset, by_arrival=by_arrival)
         moved = self.positions(dataset.movies["movie_id"].tolist()).astype(np.int32)
         if np.array_equal(moved, np.arange(len(self))):
             return ratings
         ratings = ratings.where(moved[ratings.movies.values] >= 0)
-        return Ratings(Ragged(moved[ratings.movies.values], ratings.movies.starts), ratings.stars, len(self))
+        return replace(
+            ratings, movies=Ragged(moved[ratings.movies.values], ratings.movies.starts), n_movies=len(self)
+        )
 
     def locate(self, by_id: Mapping[str, float]) -> dict[int, float]:
         """The same values by position, for the ids that are in the catalogue."""

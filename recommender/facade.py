@@ -7,7 +7,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Concatenate, Literal, ParamSpec, Self, TypeVar
 
-from recommender.services import adding, data, films, lists, people
+from recommender.services import adding, data, experiments, films, frames, lists, people
 from recommender.services.home import Home, default_home
 from recommender.store.protocol import Store
 from recommender.store.server import Server, configured
@@ -38,7 +38,10 @@ class Recommender:
     detach = _verb(data.detach)
     train = _verb(data.train)
     status = _verb(data.status)
-    evaluate = _verb(data.evaluate)
+
+    evaluate = _verb(experiments.evaluate)
+    factors = _verb(frames.factors)
+    edges = _verb(frames.edges)
 
     recommend = _verb(lists.recommend)
     recommend_all = _verb(lists.recommend_all)

@@ -49,9 +49,9 @@ class User(Model):  # type: ignore[misc]  # py2neo has no types
     userId = Property()
     name = Property()
 
-    rated = RelatedTo("Movie", "RATED")  # rating, timestamp
-    viewed = RelatedTo("Movie", "VIEWED")  # timestamp
-    watched = RelatedTo("Movie", "WATCHED")  # timestamp
+    rated = RelatedTo("Movie", "RATED")  # rating, timestamp, sequence
+    viewed = RelatedTo("Movie", "VIEWED")  # timestamp, sequence
+    watched = RelatedTo("Movie", "WATCHED")  # timestamp, sequence
     favourites = RelatedTo("Entity", "AFFINE")  # likeability
 
 

@@ -127,7 +127,7 @@ def _matched(entry: Entry, catalogue: Catalogue) -> tuple[Entry, str]:
     if not (entry.title or entry.imdb_id or entry.tmdb_id):  # a table that gave only ids
         movie = index.ids.find(entry.movie_id or "")
         known = Entry(f"id:{entry.movie_id}") if movie is None else entry_for(catalogue, movie)
-        return replace(known, rating=entry.rating, timestamp=entry.timestamp), ""
+        return replace(known, rating=entry.rating, timestamp=entry.timestamp, sequence=entry.sequence), ""
 
     choice = Choice.parse(entry.chosen) if entry.chosen else None
     wanted = entry
@@ -163,4 +163,4 @@ def _find(entry: Entry, catalogue: Catalogue) -> Match:
 def _updated(entry: Entry, row: Entry) -> Entry:
     (winner,) = winning_entries([entry, row], [0, 0])
     named = entry if entry.movie_id or entry.chosen else row
-    return replace(named, rating=winner.rating, timestamp=winner.timestamp)
+    return replace(named, rating=winner.rating, timestamp=winner.timestamp, sequence=winner.sequence)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from functools import cached_property
 from operator import attrgetter
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,3 +46,20 @@ class Rows(list[T], Stream[T]):
     def __init__(self, kind: type[T], rows: Iterable[T] = (), notes: Iterable[str] = ()) -> None:
         list.__init__(self, rows)
         Stream.__init__(self, kind, (), notes)
+
+
+class Frame(Stream[Any]):
+    """Rows that are held as columns, as there may be millions."""
+
+    def __init__(self, columns: Mapping[str, Any]) -> None:
+        import pandas as pd
+
+        self._frame = pd.DataFrame(columns)
+        self.columns = tuple(columns)
+        super().__init__(tuple, ())
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._frame.itertuples(index=False, name="Row"))
+
+    def to_frame(self) -> pd.DataFrame:
+        return self._frame

@@ -10,6 +10,7 @@ from recommender.models.blend.model import Blend
 from recommender.models.explaining import UserHistory
 from recommender.models.extension import Extension
 from recommender.models.genres.audience import Audience
+from recommender.models.next.model import can_fit, not_fitted
 from recommender.models.popular import Popular
 from recommender.models.protocol import Model
 from recommender.models.ratings import Ratings
@@ -63,9 +64,10 @@ class Trained:
             catalogue,
             training.once(Audience.fit),
         )
-        left_out = [] if has_stars(training.ratings) else [Traits]
+        has_data = {"traits": has_stars(training.ratings), "next": can_fit(training)}
         models = {
-            name: None if model in left_out else training.once(model.fit) for name, model in MODELS.items()
+            name: training.once(model.fit) if has_data.get(name, True) else None
+            for name, model in MODELS.items()
         }
         return cls(dict(zip(SAVED, own, strict=True)) | models)
 
@@ -83,8 +85,14 @@ class Trained:
         return Trained(self.saved | models | {"catalog": new, "revision": revision})
 
     def model(self, name: str) -> Model:
-        model: Model = self.saved[name] or self.require_traits()
+        model: Model | None = self.saved[name]
+        if model is None:
+            raise no_stars() if name == "traits" else not_fitted()
         return model
+
+    def reads_times(self, name: str) -> bool:
+        """Whether a model has any use for the times of a history, which take a second read."""
+        return name == "next" or (name == "blend" and self.blend.mix.diary > 0)
 
     def require_traits(self) -> Traits:
         if self.traits is None:

@@ -22,4 +22,6 @@ def from_format_1(path: Path, store: Store) -> Trained:
     store.state().require_load(saved["load_id"])
     training = Training(ratings, catalogue.graph, catalogue.original, saved["like_from"], seed)
     training.reuse(Traits.fit, saved["traits"])
-    return Trained(saved | {"blend": training.once(Blend.fit), "graph": training.once(Walk.fit)})
+    return Trained(
+        saved | {"blend": training.once(Blend.fit), "graph": training.once(Walk.fit), "next": None}
+    )

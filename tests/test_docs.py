@@ -64,6 +64,12 @@ def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     assert "because you liked" in capsys.readouterr().out
 
 
+def test_the_peer_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    run_python(ROOT / "docs" / "experiments.md")
+    assert "neighbours" in capsys.readouterr().out
+
+
 def test_the_object_mapper_example_runs(on_neo4j, neo4j_server, monkeypatch):
     for name, value in environment(neo4j_server).items():
         monkeypatch.setenv(name, value)

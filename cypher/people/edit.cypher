@@ -19,6 +19,7 @@ CALL (u) {
   UNWIND $edges AS edge
   MATCH (m:@Movie {@movieId: edge[0]})
   FOREACH (_ IN CASE WHEN edge[1] IS NOT NULL THEN [1] END |
-    CREATE (u)-[:@RATED {rating: edge[1], timestamp: edge[2]}]->(m))
-  FOREACH (_ IN CASE WHEN edge[1] IS NULL THEN [1] END | CREATE (u)-[:@WATCHED {timestamp: edge[2]}]->(m))
+    CREATE (u)-[:@RATED {rating: edge[1], timestamp: edge[2], sequence: edge[3]}]->(m))
+  FOREACH (_ IN CASE WHEN edge[1] IS NULL THEN [1] END |
+    CREATE (u)-[:@WATCHED {timestamp: edge[2], sequence: edge[3]}]->(m))
 }

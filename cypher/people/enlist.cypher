@@ -4,7 +4,7 @@ SET u.reelgraph = 'loaded', u.name = 'User ' + $userId
 WITH u
 CALL (u) {
   MATCH (u)-[r:@WATCHED]->(m)
-  CREATE (u)-[:@VIEWED {timestamp: r.timestamp}]->(m)
+  CREATE (u)-[:@VIEWED {timestamp: r.timestamp, sequence: r.sequence}]->(m)
   DELETE r
 }
 MATCH (u)-[:@ENTERED]->(e)

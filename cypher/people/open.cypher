@@ -7,4 +7,4 @@ RETURN u.reelgraph = 'entered' AS person,
        [(u)-[:@ENTERED]->(e WHERE $movies IS NULL OR $movies[coalesce(e.movieId, '')]) |
         [elementId(e), properties(e)]] AS entries,
        [(u)-[r:@RATED|@WATCHED]->(m:@Movie WHERE $movies IS NULL OR $movies[m.@movieId]) |
-        [elementId(r), m.@movieId, r.rating, r.timestamp]] AS edges
+        [elementId(r), m.@movieId, r.rating, r.timestamp, r.sequence]] AS edges

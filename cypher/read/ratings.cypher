@@ -3,6 +3,7 @@
 @users
 CALL (u) {
   MATCH (u)-[r:@events]-@to(m)
-  RETURN collect(id(m)) AS movies, collect(coalesce(@stars, NaN)) AS ratings, @times AS times
+  RETURN collect(id(m)) AS movies, collect(coalesce(@stars, NaN)) AS ratings,
+         @times AS times, @sequences AS sequences
 }
-RETURN toString(u.@userId) AS user, movies, ratings, times
+RETURN toString(u.@userId) AS user, movies, ratings, times, sequences

@@ -1,7 +1,9 @@
 """One film in a person's own record. It names the film by itself, so it outlives any data set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from loader.core.events import Event
 
 
 class Identity(NamedTuple):
@@ -26,10 +28,15 @@ class Entry:
     # In the data that is loaded now; each load works these out again.
     movie_id: str | None = None
     likely_id: str | None = None  # a probable film, where there is no match
+    sequence: int | None = field(default=None, compare=False, repr=False)  # as an `Event`'s
 
     @property
     def identity(self) -> Identity:
         return Identity(self.title, self.year, self.imdb_id, self.tmdb_id)
+
+    @property
+    def event(self) -> Event:
+        return Event(self.rating, self.timestamp, self.sequence)
 
     @property
     def label(self) -> str:

@@ -1,21 +1,33 @@
 """What a user of the loaded data did with a film: at most one rating, and any number of views."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from math import inf, isfinite
-from typing import NamedTuple
 
 MILLISECONDS = 10**11  # no time in seconds is this large
+ARRIVALS = 10**15  # a `sequence` from here on is an `arrival`
 
 
-class Event(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Event:
     rating: float | None = None  # stars; None for a view
     timestamp: int | None = None  # seconds since 1970
+    sequence: int | None = field(default=None, compare=False, repr=False)  # see RATING_COLUMNS
+
+    def as_row(self) -> tuple[float | None, int | None, int | None]:
+        return self.rating, self.timestamp, self.sequence
 
 
 Events = dict[tuple[str, str], list[Event]]  # by user and movie
+
+
+def arrival() -> int:
+    """The `sequence` of an event that comes in now: microseconds since 1970."""
+    return time.time_ns() // 1000
 
 
 def with_added(old: Sequence[Event], new: Sequence[Event]) -> list[Event]:
@@ -30,25 +42,30 @@ def with_added(old: Sequence[Event], new: Sequence[Event]) -> list[Event]:
     for event in (*old, *new):
         if event.rating is not None and (not kept or _replaces(event, kept[0])):
             kept = [event]
-    before, more = (Counter(event for event in each if event.rating is None) for each in (old, new))
-    return [*kept, *(before | more).elements()]
+    views, more = ([event for event in each if event.rating is None] for each in (old, new))
+    repeated = Counter(views)
+    for event in more:
+        repeated[event] -= 1
+        if repeated[event] < 0:
+            views.append(event)
+    return [*kept, *views]
 
 
-def in_seconds(time: object) -> int | None:
+def in_seconds(when: object) -> int | None:
     """From a Unix time in seconds or finer, or a date whose text is ISO, as Neo4j's is."""
-    if time is None:
+    if when is None:
         return None
-    if isinstance(time, int | float):
-        while MILLISECONDS < abs(time) < inf:
-            time /= 1000
-        return int(time) if isfinite(time) else None
+    if isinstance(when, int | float):
+        while MILLISECONDS < abs(when) < inf:
+            when /= 1000
+        return int(when) if isfinite(when) else None
     with suppress(ValueError):
-        moment = datetime.fromisoformat(str(time))
+        moment = datetime.fromisoformat(str(when))
         return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
     return None
 
 
 def _replaces(new: Event, old: Event) -> bool:
-    if new.timestamp is None:
+    if new.timestamp is None or new.timestamp == old.timestamp:
         return new.rating != old.rating
-    return old.timestamp is None or new.timestamp >= old.timestamp
+    return old.timestamp is None or new.timestamp > old.timestamp

@@ -17,6 +17,7 @@ RATING_COLUMNS = {
     "movie_id": "category",
     "rating": "float32",  # stars, 0.5 to 5; NaN for a view
     "timestamp": "Int64",  # seconds since 1970
+    "sequence": "Int64",  # orders a user's events of one second: the row in the file, or an `arrival`
 }
 LIKES = -1.0  # in place of the top of a scale, for ratings that were likes and dislikes
 

@@ -42,7 +42,10 @@ def titled(films: Dataset) -> Dataset:
 def with_views(old: Dataset, log: Dataset) -> Dataset:
     """With the views of another table, and any films that only they name."""
     films, notes = titled(with_films(log, old)), [*old.notes, *log.notes]
-    parts = [Read(*(rows[column].array for column in RATING_COLUMNS)) for rows in (old.ratings, log.ratings)]
+    in_file_order = (each.ratings.sort_values("sequence", kind="stable") for each in (old, log))
+    parts = [
+        Read(*(rows[column].array for column in rows.columns.drop("sequence"))) for rows in in_file_order
+    ]
     ratings = together([part._replace(stars=np.asarray(part.stars)) for part in parts], notes)
     return Dataset.of(f"{old.name} + {log.name}", films.movies, ratings, films.links, notes, old.properties)
 
@@ -75,13 +78,13 @@ def with_events(ratings: pd.DataFrame, events: Events, users: Sequence[str] = ()
 
 
 def as_table(events: Events) -> pd.DataFrame:
-    rows = [(*pair, *event) for pair, own in events.items() for event in own]
+    rows = [(*pair, *event.as_row()) for pair, own in events.items() for event in own]
     return pd.DataFrame(rows, columns=list(RATING_COLUMNS), dtype=object)
 
 
 def events_in(ratings: pd.DataFrame) -> Events:
     events: Events = {}
     columns = (as_list(ratings[column]) for column in RATING_COLUMNS)
-    for user, movie, rating, timestamp in zip(*columns, strict=True):
-        events.setdefault((user, movie), []).append(Event(rating, timestamp))
+    for user, movie, *event in zip(*columns, strict=True):
+        events.setdefault((user, movie), []).append(Event(*event))
     return events

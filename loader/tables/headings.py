@@ -71,7 +71,7 @@ def plain(heading: str) -> str:
     >>> [plain(heading) for heading in ("User ID", "Stars (1-5)", "My rating out of 10", "Rating (IMDb)")]
     ['userid', 'stars', 'myrating', 'imdbrating']
     """
-    heading = heading.casefold().strip()[:200]
+    heading = re.sub(r":(token|float)$", "", heading.casefold().strip()[:200])  # as RecBole types them
     if telling := _TELLING_BRACKET.fullmatch(heading):
         heading = telling[2] + telling[1]
     if re.search(_RATING, heading):

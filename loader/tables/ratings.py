@@ -154,6 +154,7 @@ def latest(
             "movie_id": movies[order],
             "rating": rating[order],
             "timestamp": seconds[order],
+            "sequence": pd.arrays.IntegerArray(order, np.zeros(len(order), bool)),
         },
         copy=False,
     )

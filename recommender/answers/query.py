@@ -49,7 +49,9 @@ def _option(default: Any, form: Form, help: str, allows: filters.Filter | None =
 
 @dataclass(frozen=True)
 class Query:
-    like: Names = _option((), Form.MOVIES, "A film that you like, or with a user, tonight's mood.")
+    like: Names = _option(
+        (), Form.MOVIES, "A film that you like, or with a user, tonight's mood. For next, just watched."
+    )
     dislike: Names = _option((), Form.MOVIES, "A film that you dislike.")
     n: int = _option(10, Form.COUNT, "How many rows.")
     offset: int = _option(0, Form.OFFSET, "Leave out this many rows, for the next page.")

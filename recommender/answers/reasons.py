@@ -12,7 +12,7 @@ class Reason:
     """A path from a user, through some of their films and perhaps an entity, to a film."""
 
     text: str
-    kind: str  # "liked", "watched", "traits", "popular", or the entity's kind
+    kind: str  # "liked", "watched", "next", "traits", "popular", "rising", or the entity's kind
     name: str | None = None  # the entity's
     films: tuple[str, ...] = ()  # movie ids
     titles: tuple[str, ...] = ()
@@ -25,6 +25,8 @@ def reason_from(cause: Cause, catalogue: Catalogue, who: str) -> Reason:
     ids, titles = zip(*dict.fromkeys(catalogue.film(movie)[:2] for movie in cause.films), strict=True)
     name = None if cause.entity is None else catalogue.graph.names[cause.entity]
     text = cause.wording.format(who=who, films=listing(titles), name=name)
+    if cause.kind == "next" and who != "you":
+        text += f", which {who} watched"
     return Reason(text, cause.kind, name, ids, titles, who)
 
 

@@ -65,3 +65,19 @@ def with_mood(scores: ExplainedScores, mood_ids: set[str]) -> ExplainedScores:
     values = relative(own) ** (1 - MOOD) * relative(mood) ** MOOD
     values[own == NEVER] = NEVER
     return replace(scores, values=values, blank=scores.blank[:-1], explain=explain)
+
+
+def with_shared(scores: ExplainedScores, shared_ids: set[str]) -> ExplainedScores:
+    """For a group that has just watched some films together, which no reason may call one member's own."""
+
+    def explain(user: int, movies: Array, who: str) -> list[list[Reason]]:
+        both = zip(scores.explain(user, movies, "you"), scores.explain(user, movies, who), strict=True)
+        return [
+            [
+                own if shared_ids.isdisjoint(own.films) else shared
+                for shared, own in zip(*reasons, strict=True)
+            ]
+            for reasons in both
+        ]
+
+    return replace(scores, explain=explain)

@@ -59,17 +59,20 @@ def home_of(context: typer.Context, home: Path | None) -> Path:
 
 
 def command(
-    name: str | None = None, piped: Format = Format.table, options: Sequence[inspect.Parameter] = ()
+    name: str | None = None,
+    piped: Format = Format.table,
+    shown: Format = Format.table,
+    options: Sequence[inspect.Parameter] = (),
 ) -> Callable[[Callable[..., Stream[Any]]], None]:
     """Register a function from a `Recommender` and its own options to rows, adding the shared options.
 
-    `piped` is the default format when stdout is not a terminal. `options` go to the function's `**options`.
+    The default format is `shown` on a terminal, and otherwise `piped`. `options` go to its `**options`.
     """
 
     def register(function: Callable[..., Stream[Any]]) -> None:
         def run(*, context: typer.Context, form: FormatOption = None, home: Home = None, **own: Any) -> None:
             with Recommender(home_of(context, home)) as recommender:
-                show(function(recommender, **own), form or (Format.table if sys.stdout.isatty() else piped))
+                show(function(recommender, **own), form or (shown if sys.stdout.isatty() else piped))
 
         _, *named = inspect.signature(function).parameters.values()
         own = [*(each for each in named if each.kind is not each.VAR_KEYWORD), *options]

@@ -21,6 +21,9 @@ Encoding = Annotated[
     str | None, typer.Option(help="Your table's encoding, if not UTF-8, UTF-16 or Windows-1252.")
 ]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
+Set = Annotated[
+    list[str] | None, typer.Option("--set", help="A model's setting, as in traits.rank=16. May be repeated.")
+]
 
 
 @command()
@@ -94,9 +97,11 @@ def detach(recommender: Recommender) -> Rows[Any]:
 
 
 @command()
-def train(recommender: Recommender, like_from: LikeFrom = None, seed: Seed = None) -> Rows[Any]:
+def train(
+    recommender: Recommender, like_from: LikeFrom = None, seed: Seed = None, changes: Set = None
+) -> Rows[Any]:
     """Fit every model, and write the weights to the graph. Settings last until they are changed."""
-    return recommender.train(like_from=like_from, seed=seed)
+    return recommender.train(like_from=like_from, seed=seed, set=changes)
 
 
 @command()

@@ -1,6 +1,11 @@
 """Measures of lists and of probabilities."""
 
+from __future__ import annotations
+
+from typing import NamedTuple
+
 import numpy as np
+import pandas as pd
 
 from loader.core.errors import DataError
 from loader.core.packed import Array, Ragged
@@ -41,8 +46,33 @@ def ndcg(hits: Array, relevant: Array) -> Array:
     return gains
 
 
-def mean_and_error(values: Array) -> tuple[float, float]:
-    """The mean, and its standard error."""
+def mean_and_error(values: Array, users: Array | None = None) -> tuple[float, float]:
+    """The mean, and its standard error. The values of one user are not taken to be independent."""
     if not len(values):
         raise DataError("The data has too few likes to run this protocol.")
-    return float(np.mean(values)), float(np.std(values) / np.sqrt(len(values)))
+    deviations = values - np.mean(values)
+    sums = deviations if users is None else np.bincount(users, deviations)
+    return float(np.mean(values)), float(np.linalg.norm(sums) / len(values))
+
+
+class Estimate(NamedTuple):
+    mean: float
+    error: float
+    rows: int
+    paired: tuple[float, float] | tuple[()]  # the difference from the first model, and its standard error
+
+
+def compared(table: pd.DataFrame, figure: str, unit: str = "user") -> dict[str, Estimate]:
+    """From a row for each split, model and `unit`. A difference is over the rows that both models have."""
+    if table.empty:
+        raise DataError("The data has too few likes to run this protocol.")
+    estimates, first = {}, None
+    for name, rows in table.set_index(["split", unit]).groupby("model", sort=False)[figure]:
+        paired = () if first is None else _of((rows - first).dropna(), unit)
+        estimates[str(name)] = Estimate(*_of(rows, unit), len(rows), paired)
+        first = rows if first is None else first
+    return estimates
+
+
+def _of(rows: pd.Series[float], unit: str) -> tuple[float, float]:
+    return mean_and_error(rows.to_numpy(), rows.index.get_level_values(unit).to_numpy())

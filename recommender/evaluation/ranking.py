@@ -1,121 +1,142 @@
 """The protocols that hide likes, and ask each model to find them among the whole catalogue."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from loader.core.packed import Array, Ragged, starts_of
-from recommender.answers.ranker import Ranker, Scorer
-from recommender.evaluation import splits
-from recommender.evaluation.baselines import SharedLinks
-from recommender.evaluation.metrics import hidden_stars, mean_and_error, ndcg
-from recommender.evaluation.options import Experiment
+from loader.core.errors import DataError
+from loader.core.notes import note_count
+from recommender.evaluation import designs, splits
+from recommender.evaluation.contest import Contest
+from recommender.evaluation.designs import Design
+from recommender.evaluation.metrics import compared
+from recommender.evaluation.options import Experiment, Folds
+from recommender.evaluation.report import Report, rows_of
 from recommender.evaluation.results import Holdout, RankingAccuracy
 from recommender.evaluation.splits import Split
-from recommender.models.numerics.top import batch_size, top
-from recommender.models.popular import Popular
-from recommender.models.protocol import Scope, Scores
-from recommender.models.ratings import DISLIKE_UP_TO, FEWEST_STARS, LIKE_FROM, Ratings, is_like
-from recommender.models.registry import MODELS
+from recommender.models.blend.mix import OF_TIME
+from recommender.models.ratings import FEWEST_STARS, LIKE_FROM, Ratings
 from recommender.models.training import Training
-from recommender.rows import Rows
 
-Splitter = Callable[[np.random.Generator], Split]
-
-BASELINES = {"shared-links": SharedLinks.fit}
-
-
-def likes(data: Training, options: Experiment) -> Rows[RankingAccuracy]:
-    return _accuracy(data, options, lambda rng: splits.random_share(data.ratings, 0.2, rng))
+CUTOFF, HOLDOUT_CUTOFF = 10, 30
+FEWEST = 5  # ratings of a movie in `next`
+ML_1M = (999_611, 6040)  # its rows and users in `next`
+PUBLISHED = {"SASRec": 0.134, "BERT4Rec": 0.154, "SASRec+": 0.186}  # on that, in arXiv 2309.07602
 
 
-def new_user(data: Training, options: Experiment) -> Rows[RankingAccuracy]:
-    return _accuracy(data, options, lambda rng: splits.newcomers(data.ratings, data.like_from, rng))
+def likes(data: Training, options: Experiment) -> Report[RankingAccuracy]:
+    design = designs.drawn(data.ratings, options, partial(splits.random_share, share=0.2))
+    return _accuracy(at_random(data, options, design))
 
 
-def new_movie(data: Training, options: Experiment) -> Rows[RankingAccuracy]:
-    return _accuracy(
-        data, options, lambda rng: splits.new_movies(data.ratings, rng), ("blend", "shared-links")
-    )
+def new_user(data: Training, options: Experiment) -> Report[RankingAccuracy]:
+    return _accuracy(at_random(data, options, newcomers(data, options)))
 
 
-def recbole(data: Training, options: Experiment) -> Rows[RankingAccuracy]:
+def new_movie(data: Training, options: Experiment) -> Report[RankingAccuracy]:
+    def own(train: Ratings, test: Ratings) -> Split:
+        new = (test.counts() > 0) & (train.counts() == 0)
+        return replace(Split.of(train, test.where(new[test.movies.values])), candidates=new)
+
+    design = designs.drawn(data.ratings, options, splits.new_movies, own)
+    return _accuracy(at_random(data, options, design), ("blend", "shared-links"))
+
+
+def recbole(data: Training, options: Experiment) -> Report[RankingAccuracy]:
     """Published figures are from bare interactions, so the models get no stars here either."""
-    core = splits.core(data.ratings.likes(3), 10)
-    core = replace(core, stars=np.full_like(core.stars, LIKE_FROM))
-    return _accuracy(replace(data, like_from=LIKE_FROM), options, lambda rng: splits.by_user(core, rng))
+
+    def bare(ratings: Ratings) -> Ratings:
+        return replace(ratings, stars=np.full_like(ratings.stars, LIKE_FROM))
+
+    if options.folds:
+        options = replace(options, folds=Folds(*(bare(fold.likes(3)) for fold in options.folds)))
+    design = designs.drawn(bare(splits.core(data.ratings.likes(3), 10)), options, splits.by_user)
+    return _accuracy(at_random(replace(data, like_from=LIKE_FROM), options, design))
 
 
-def holdout(data: Training, options: Experiment) -> Rows[Holdout]:
-    default = ("blend", "rule") if data.graph.has_makers else ("blend",)
-    hits, coverages = defaultdict(list), defaultdict(list)
-    splitter = partial(splits.holdout, data.ratings, data.like_from)
-    for name, split, lists in run(data, options, splitter, 30, default):
-        hits[name].append(is_like(hidden_stars(lists, split.hidden, 30), data.like_from).any(axis=1))
-        coverages[name].append(coverage(lists, split))
-    rows = []
-    for name, parts in hits.items():
-        hit = np.concatenate(parts)
-        rows.append(Holdout(name, *mean_and_error(hit), float(np.mean(coverages[name])), len(hit)))
-    return Rows(Holdout, rows)
+def holdout(data: Training, options: Experiment) -> Report[Holdout]:
+    design = designs.drawn(data.ratings, options, partial(splits.holdout, like_from=data.like_from))
+    contest = at_random(data, options, design, HOLDOUT_CUTOFF)
+    table, coverages = contest.run(
+        ("blend", "rule") if data.graph.has_makers else ("blend",), contest.accuracy
+    )
+    rows = [
+        Holdout(name, hits.mean, hits.error, coverages[name], hits.rows, *hits.paired)
+        for name, hits in compared(table, "hit_rate").items()
+    ]
+    return Report(Holdout, rows, contest.notes, table, partial(rows_of, design.tests), contest.chosen)
 
 
-def run(
-    data: Training, options: Experiment, splitter: Splitter, n: int, default: tuple[str, ...] = ("blend",)
-) -> Iterator[tuple[str, Split, Ragged]]:
-    """Each model's top `n` for the tested users of each split. `popular` is always among them."""
-    names = [*options.choose([*MODELS, *BASELINES], default), *options.peers, "popular"]
-    for rng in options.generators(3):
-        split = splitter(rng)
-        training = data if split.train is data.ratings else replace(data, ratings=split.train)
-        for name in dict.fromkeys(names):
-            score, scope = _fit(name, training, options), Scope(allowed=split.candidates)
-            ranker = Ranker(score, training.once(Popular.fit), data.original, scope)
-            yield name, split, _lists(ranker, split.given, n)
+def next_film(data: Training, options: Experiment) -> Report[RankingAccuracy]:
+    """Any film counts as found, whatever its stars."""
+    ratings, notes = _dated(data.ratings)
+    kept = (ratings.counts() >= FEWEST) | bool(options.folds)
+    ratings = ratings.where(kept[ratings.movies.values])
+    design = designs.last_films(ratings, options)
+    if not options.folds:
+        design = replace(design, tests=[replace(split, candidates=kept) for split in design.tests])
+    report = _accuracy(
+        Contest(data, options, design, options.cutoff or CUTOFF, FEWEST_STARS, notes), ("next", "blend")
+    )
+    is_theirs = (len(ratings.stars), report[0].users) == ML_1M and not (options.folds or options.validation)
+    if is_theirs and options.cutoff in (None, CUTOFF):
+        for name, figure in PUBLISHED.items():
+            report.append(RankingAccuracy(f"{name} (published)", figure, difference=figure - report[0].ndcg))
+    return report
 
 
-def coverage(lists: Ragged, split: Split) -> float:
-    offered = split.train.n_movies if split.candidates is None else split.candidates.sum()
-    return float(len(np.unique(lists.values)) / offered)
-
-
-def _fit(name: str, training: Training, options: Experiment) -> Scorer:
-    if fit := {**BASELINES, **options.peers}.get(name):
-        peer = fit(training)
-        return lambda histories, _: Scores(np.asarray(peer.scores(histories)))
-    return training.once(MODELS[name].fit).score
-
-
-def _lists(ranker: Ranker, given: Ratings, n: int) -> Ragged:
-    movies, lengths = [], []
-    for _, batch in given.batches(batch_size(given.n_movies)):
-        scores = ranker.candidates(batch)
-        best = top(ranker.filtered(scores.values, scores.movies), n)
-        movies.append(scores.movies[best.values])
-        lengths.append(best.lengths)
-    return Ragged(np.concatenate(movies), starts_of(np.concatenate(lengths)))
-
-
-def _accuracy(
-    data: Training, options: Experiment, splitter: Splitter, default: tuple[str, ...] = ("blend",)
-) -> Rows[RankingAccuracy]:
-    by_user: dict[str, list[Array]] = defaultdict(list)
-    coverages = defaultdict(list)
-    for name, split, lists in run(data, options, splitter, 10, default):
-        relevant = split.hidden.likes(data.like_from).movies.lengths
-        stars, relevant = hidden_stars(lists, split.hidden, 10)[relevant > 0], relevant[relevant > 0]
-        hits, disliked = is_like(stars, data.like_from), (stars >= FEWEST_STARS) & (stars <= DISLIKE_UP_TO)
-        by_user[name].append(
-            np.array([ndcg(hits, relevant), hits.sum(axis=1) / relevant, 100 * disliked.mean(axis=1)])
+def future(data: Training, options: Experiment) -> Report[RankingAccuracy]:
+    ratings, notes = _dated(data.ratings)
+    if options.folds and (times := options.folds.test.times) is not None and ratings.times is not None:
+        note_count(
+            notes,
+            (times < np.floor(ratings.times.max())).sum(),
+            "Test rows that are older than the last training row",
         )
-        coverages[name].append(coverage(lists, split))
-    rows = []
-    for name, parts in by_user.items():
-        gains, *others = np.hstack(parts)
-        figures = mean_and_error(gains)
-        means = [float(np.mean(values)) for values in (*others, coverages[name])]
-        rows.append(RankingAccuracy(name, *figures, means[0], means[1], means[2], len(gains)))
-    return Rows(RankingAccuracy, rows)
+    design = designs.cuts(ratings, options)
+    return _accuracy(Contest(data, options, design, options.cutoff or CUTOFF, data.like_from, notes))
+
+
+def newcomers(data: Training, options: Experiment) -> Design:
+    def own(train: Ratings, test: Ratings) -> Split:
+        new = (test.movies.lengths > 0) & (train.movies.lengths == 0)
+        if not new.any():
+            raise DataError("This protocol needs a test fold of users who are not in the training fold.")
+        return splits.of_newcomers(train, test, new, data.like_from, np.random.default_rng(options.seed))
+
+    return designs.drawn(data.ratings, options, partial(splits.newcomers, like_from=data.like_from), own)
+
+
+def at_random(data: Training, options: Experiment, design: Design, cutoff: int = CUTOFF) -> Contest:
+    """A random split hides films of any age, so `blend` leaves time out unless it is told otherwise."""
+    off = {f"blend.{name}": 0 for name in OF_TIME if f"blend.{name}" not in options.changed}
+    notes = []
+    if off and data.ratings.has_times():
+        notes.append(f"A random split has no present, so here these are 0: {', '.join(off)}.")
+    data = replace(data, changed={**data.changed, **off})
+    return Contest(data, options, design, options.cutoff or cutoff, data.like_from, notes)
+
+
+def _dated(ratings: Ratings) -> tuple[Ratings, list[str]]:
+    if not ratings.has_times():
+        raise DataError("This protocol needs ratings or views that have dates.")
+    dated, notes = ratings.dated(), list[str]()
+    note_count(notes, (~dated).sum(), "Rows that no split by time can use, as they have no date")
+    return ratings.where(dated), notes
+
+
+def _accuracy(contest: Contest, default: Sequence[str] = ("blend",)) -> Report[RankingAccuracy]:
+    table, coverages = contest.run(default, contest.accuracy)
+    means, rows = table.groupby("model")[["recall", "disliked_per_100"]].mean(), []
+    for name, gains in compared(table, "ndcg").items():
+        recall, disliked = map(float, means.loc[name].to_numpy())
+        rows.append(
+            RankingAccuracy(
+                name, gains.mean, gains.error, recall, disliked, coverages[name], gains.rows, *gains.paired
+            )
+        )
+    return Report(
+        RankingAccuracy, rows, contest.notes, table, partial(rows_of, contest.design.tests), contest.chosen
+    )

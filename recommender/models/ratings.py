@@ -12,6 +12,7 @@ import numpy as np
 
 from loader.core.packed import Array, Ragged, starts_of
 from recommender.models.numerics.sparse import Sparse, sparse
+from recommender.models.times import DAY, ordered
 
 if TYPE_CHECKING:
     from loader.core.dataset import Dataset
@@ -26,15 +27,16 @@ SEEN_STARS = 3.5  # what a movie that was seen or watched once counts as
 LIKE_FROM = 4.0
 DISLIKE_UP_TO = 2.0
 FEW = 32  # up to this many users, plain NumPy is quicker than loading Numba
+ENOUGH = 1000  # ratings with stars, or with times, to learn from where most of the data has none
 
 
-def viewed(times: Any) -> Any:
+def viewed(count: Any) -> Any:
     """The value of a movie that was watched so many times. Each repeat adds less than the one before.
 
     >>> as_stars(viewed(np.array([1, 2, 3])))
     array([3.5 , 4.25, 4.5 ])
     """
-    return VIEWED * (5 - (5 - SEEN_STARS) / times)
+    return VIEWED * (5 - (5 - SEEN_STARS) / count)
 
 
 def is_view(stars: Array) -> Array:
@@ -44,6 +46,10 @@ def is_view(stars: Array) -> Array:
 def is_like(stars: Array, like_from: float) -> Array:
     marks: Array = (stars >= like_from) | is_view(stars)
     return marks
+
+
+def are_enough(marks: Array) -> bool:
+    return bool(np.count_nonzero(marks) >= min(ENOUGH, len(marks) / 2))
 
 
 def as_stars(stars: Array) -> Array:
@@ -56,18 +62,37 @@ class Ratings:
     movies: Ragged  # each user's movies
     stars: Array  # parallel to movies.values
     n_movies: int
+    times: Array | None = None  # parallel too, if any rating has one; see `times.py`
 
     @classmethod
-    def of(cls, histories: Sequence[Mapping[int, float]], n_movies: int) -> Ratings:
-        """From each user's {movie: stars}."""
+    def of(
+        cls,
+        histories: Sequence[Mapping[int, float]],
+        n_movies: int,
+        times: Sequence[Mapping[int, float]] = (),
+    ) -> Ratings:
+        """From each user's {movie: stars}, and perhaps their {movie: time}."""
         movies = np.fromiter(chain.from_iterable(histories), np.int32)
         stars = np.fromiter(chain.from_iterable(history.values() for history in histories), np.float32)
         starts = starts_of(np.array([len(history) for history in histories], np.int64))
-        return cls(Ragged(movies, starts), stars, n_movies)
+        both = zip(times, histories, strict=False)
+        when = [own.get(movie, np.nan) for own, history in both for movie in history]
+        return cls(Ragged(movies, starts), stars, n_movies, np.array(when) if times else None)
 
     @classmethod
-    def from_dataset(cls, dataset: Dataset) -> Ratings:
-        return cls.rows_of(dataset).one_each()
+    def from_dataset(cls, dataset: Dataset, *, by_arrival: bool = False) -> Ratings:
+        """`times.ordered` explains `by_arrival`."""
+        rows, table = cls.rows_of(dataset), dataset.ratings
+        if not by_arrival and table["timestamp"].isna().all():
+            return rows.one_each()
+        seconds, sequences = (
+            rows.movies.split(table[column].to_numpy(np.float64, na_value=np.nan))
+            for column in ("timestamp", "sequence")
+        )
+        times = np.concatenate(
+            [ordered(*own, by_arrival=by_arrival) for own in zip(seconds, sequences, strict=True)]
+        )
+        return replace(rows, times=times).one_each()
 
     @classmethod
     def rows_of(cls, dataset: Dataset) -> Ratings:
@@ -78,13 +103,19 @@ class Ratings:
         return cls(movies, table["rating"].to_numpy(np.float32, na_value=0), len(dataset.movies))
 
     def one_each(self) -> Ratings:
-        """From `rows_of` to a value for each user and movie: the rating, or failing that the views."""
+        """From `rows_of` to a value for each user and movie: the rating, or failing that the views.
+
+        Its time is that of the last of them.
+        """
         if self.stars.all():
             return self
         first = np.diff(self.users * np.int64(self.n_movies) + self.movies.values, prepend=-1) != 0
         starts = np.flatnonzero(first)
-        stars, times = np.maximum.reduceat(self.stars, starts), np.diff(starts, append=len(first))
-        return replace(self.where(first), stars=np.where(stars, stars, viewed(times)).astype(np.float32))
+        stars, views = np.maximum.reduceat(self.stars, starts), np.diff(starts, append=len(first))
+        times = None if self.times is None else np.fmax.reduceat(self.times, starts)
+        return replace(
+            self.where(first), stars=np.where(stars, stars, viewed(views)).astype(np.float32), times=times
+        )
 
     def __len__(self) -> int:
         return len(self.movies)
@@ -101,8 +132,39 @@ class Ratings:
     def where(self, keep: Array) -> Ratings:
         """The same users with only some of their ratings."""
         kept = np.flatnonzero(keep)
-        movies = Ragged(self.movies.values[kept], np.searchsorted(kept, self.movies.starts))
-        return Ratings(movies, self.stars[kept], self.n_movies)
+        return self._at(kept, np.searchsorted(kept, self.movies.starts))
+
+    def dated(self) -> Array:
+        """Marks the ratings that have a time."""
+        return np.zeros(len(self.stars), bool) if self.times is None else ~np.isnan(self.times)
+
+    def has_times(self) -> bool:
+        return self.times is not None and are_enough(self.dated())
+
+    def in_order(self) -> Ratings:
+        """The ratings that have a time, with each user's from the first to the last."""
+        dated = self if (marks := self.dated()).all() else self.where(marks)
+        if dated.times is None or not len(dated.times):
+            return dated
+        own = zip(dated.movies.starts.tolist(), dated.movies.split(dated.times), strict=False)
+        order = np.concatenate([start + times.argsort(kind="stable") for start, times in own])
+        return dated._at(order, dated.movies.starts)
+
+    def same_day(self) -> Array:
+        """For each rating, how many its user has on that day. The undated ones count as one day's."""
+        parts = [np.zeros(0, np.float32)]
+        for _, some in self.batches(2000):  # which keeps the sort small
+            days = np.nan_to_num(np.nan if some.times is None else some.times // DAY, nan=-1e6)
+            _, day, sizes = np.unique(days + some.users * 1e7, return_inverse=True, return_counts=True)
+            parts.append(sizes[day].astype(np.float32))
+        return np.concatenate(parts)
+
+    def from_end(self) -> Array:
+        """How many of the same user's ratings follow each."""
+        following: Array = self.movies.starts[1:].repeat(self.movies.lengths) - np.arange(
+            1, len(self.stars) + 1
+        )
+        return following
 
     def likes(self, like_from: float) -> Ratings:
         return self.where(is_like(self.stars, like_from))
@@ -119,16 +181,13 @@ class Ratings:
     def take(self, users: Array) -> Ratings:
         """Only some users, with all their ratings."""
         at, _ = self.movies.spans(users)
-        movies = Ragged(self.movies.values[at], starts_of(self.movies.lengths[users]))
-        return Ratings(movies, self.stars[at], self.n_movies)
+        return self._at(at, starts_of(self.movies.starts[users + 1] - self.movies.starts[users]))
 
     def batches(self, size: int) -> Iterator[tuple[int, Ratings]]:
         """Runs of `size` users, each with its first user's position."""
         for first in range(0, len(self), size):
             starts = self.movies.starts[first : first + size + 1]
-            span = slice(starts[0], starts[-1])
-            movies = Ragged(self.movies.values[span], starts - starts[0])
-            yield first, Ratings(movies, self.stars[span], self.n_movies)
+            yield first, self._at(slice(starts[0], starts[-1]), starts - starts[0])
 
     def sums(self, values: Array, table: Array) -> Array:
         """For each user, Σ value × table[movie]."""
@@ -148,3 +207,7 @@ class Ratings:
     def matrix(self, values: Array | None = None) -> Sparse:
         """Users × movies, holding `values`, or ones."""
         return sparse(self.movies, self.n_movies, values)
+
+    def _at(self, at: Array | slice, starts: Array) -> Ratings:
+        times = None if self.times is None else self.times[at]
+        return Ratings(Ragged(self.movies.values[at], starts), self.stars[at], self.n_movies, times)

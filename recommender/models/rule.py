@@ -21,7 +21,6 @@ from recommender.models.protocol import Scope, Scores
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
 
-TOP = 30  # favourites kept of each kind
 PAIRED = ((DIRECTOR, ACTOR), (DIRECTOR, GENRE), (ACTOR, GENRE))  # the kinds that have affinities
 NAMED = {DIRECTOR: 2, ACTOR: 2, GENRE: 1}  # how many of each are given as reasons
 
@@ -51,17 +50,18 @@ class Likeability:
     reach: Array  # how many likes reach each entity overall, which breaks ties
     order: Array  # the entities by kind, then reach, then id
     place: Array  # each entity's position in that order
+    top: int = 30  # favourites kept of each kind. Format 1 has no such field.
 
     @classmethod
     def fit(cls, training: Training) -> Likeability:
         graph, likes = training.graph, training.ratings.likes(training.like_from).counts()
         reach = np.bincount(graph.links.values, likes[graph.links.rows], len(graph)).astype(np.int64)
-        return cls.of(graph, training.like_from, reach)
+        return cls.of(graph, training.like_from, reach, int(training.setting("rule.favourites")))
 
     @classmethod
-    def of(cls, graph: Graph, like_from: float, reach: Array) -> Likeability:
+    def of(cls, graph: Graph, like_from: float, reach: Array, top: int) -> Likeability:
         order = np.lexsort((-reach, graph.kind_numbers(np.arange(len(graph)))))
-        return cls(graph, like_from, reach, order.astype(np.int32), np.argsort(order).astype(np.int32))
+        return cls(graph, like_from, reach, order.astype(np.int32), np.argsort(order).astype(np.int32), top)
 
     def __call__(self, histories: Ratings) -> Affine:
         parts = [self._favourites(batch.likes(self.like_from)) for _, batch in histories.batches(64)]
@@ -82,7 +82,7 @@ class Likeability:
         groups = users * len(KINDS) + self.graph.kind_numbers(places)
         # By user and kind, then the most shared, then by place.
         ranked = np.sort((groups * most + (most - 1 - shared)) * width + places)
-        kept = np.arange(len(groups)) - starts_of(np.bincount(groups))[groups] < TOP
+        kept = np.arange(len(groups)) - starts_of(np.bincount(groups))[groups] < self.top
         rest, places = np.divmod(ranked[kept], width)
         users, shared = users[kept], most - 1 - rest % most
         lengths = np.bincount(users, minlength=len(likes))
@@ -132,7 +132,7 @@ class Rule:
             to.graph, np.bincount(np.append(a[kept], b[kept]), minlength=width) > 0
         )
         known = np.isin(found, keys)
-        likeability = Likeability.of(to.graph, self.likeability.like_from, reach)
+        likeability = Likeability.of(to.graph, self.likeability.like_from, reach, self.likeability.top)
         return self._of(likeability, keys, affinity, keys.searchsorted(found[known]), movies[known])
 
     @classmethod
@@ -149,13 +149,16 @@ class Rule:
             Ragged.group((np.cumsum(kept) - 1)[pair_of[used]], movies[used], int(kept.sum())),
         )
 
+    def require_makers(self) -> None:
+        if not self.likeability.graph.has_makers:
+            cure = "Load it again with a source that has them, such as ", Option("with", "hetrec"), "."
+            raise NotReadyError("The rule needs cast or directors, and this data has none.", cure=cure)
+
     def score(
         self, histories: Ratings, scope: Scope, traverse: Callable[[Ratings], Array | None] | None = None
     ) -> Scores:
         """`traverse` stands in for the sparse form, whenever the store can run the rule itself."""
-        if not self.likeability.graph.has_makers:
-            cure = "Load it again with a source that has them, such as ", Option("with", "hetrec"), "."
-            raise NotReadyError("The rule needs cast or directors, and this data has none.", cure=cure)
+        self.require_makers()
         without_likes = histories.likes(self.likeability.like_from).movies.lengths == 0
         values = traverse(histories) if traverse else None
         return Scores(self._sums(histories) if values is None else values, blank=without_likes)

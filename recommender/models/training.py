@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -11,6 +11,7 @@ from loader.core.messages import Option
 from loader.core.packed import Array
 from recommender.models.graph import Graph
 from recommender.models.ratings import LIKE_FROM, Ratings
+from recommender.models.settings import SETTINGS
 
 T = TypeVar("T")
 
@@ -22,6 +23,7 @@ class Training:
     original: Array  # for each movie, the one that stands for its film; see `Catalogue.original`
     like_from: float = LIKE_FROM
     seed: int = 0
+    changed: Mapping[str, float] = field(default_factory=dict)  # the SETTINGS that were given a value
     _fitted: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -29,6 +31,12 @@ class Training:
             raise UsageError(Option("like_from"), " is a number of stars, from 0.5 to 5.")
         if self.seed < 0:
             raise UsageError(Option("seed"), " cannot be negative.")
+
+    def setting(self, name: str) -> float:
+        return self.changed.get(name, SETTINGS[name].default)
+
+    def in_order(self) -> Ratings:
+        return self.once(_in_order)
 
     def once(self, fit: Callable[[Training], T]) -> T:
         """The result of `fit(self)`, kept so that models can build on each other at no further cost."""
@@ -40,3 +48,7 @@ class Training:
     def reuse(self, fit: Callable[[Training], T], fitted: T) -> None:
         """Have `once(fit)` give what was fitted earlier."""
         self._fitted[fit] = fitted
+
+
+def _in_order(training: Training) -> Ratings:
+    return training.ratings.in_order()

@@ -1,4 +1,4 @@
-"""Filling the store, training on it, and measuring the models."""
+"""Filling the store, and training on it."""
 
 from __future__ import annotations
 
@@ -9,11 +9,15 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from loader.core.errors import NotReadyError, UsageError, require_choice
+import numpy as np
+
+from loader.core.errors import NotReadyError
 from loader.core.messages import Command, Message, Option
-from loader.core.packed import Strings
+from loader.core.packed import Array, Strings
 from recommender.catalogue import Catalogue
-from recommender.models.ratings import LIKE_FROM, Ratings
+from recommender.models.ratings import Ratings
+from recommender.models.settings import DEFAULT, Changes, as_text, with_changes
+from recommender.models.times import DIARY
 from recommender.models.training import Training
 from recommender.record import matched
 from recommender.rows import Rows
@@ -117,17 +121,21 @@ def _rematch(dataset: Dataset) -> Change:
     return lambda old: [row for row, _ in matched(old, catalogue())]
 
 
-def train(home: Home, *, like_from: float | None = None, seed: int | None = None) -> Rows[Status]:
+def train(
+    home: Home, *, like_from: float | None = None, seed: int | None = None, set: Changes = None
+) -> Rows[Status]:
     """Fit every model, and write the weights to the graph. A like is `like_from` stars or more.
 
     A setting that is not given keeps its last value. At first, `like_from` is 4 and `seed` is 0.
+    `set` changes the models' settings, as in {"traits.rank": 16}.
     """
     given: dict[str, Any] = {"like_from": like_from, "seed": seed}
     given = {name: value for name, value in given.items() if value is not None}
     with _alone(home):
-        store, settings = home.store, replace(_kept_settings(home), **given)
+        store, kept = home.store, _kept_settings(home)
+        settings = replace(kept, **given, changed=with_changes(kept.changed, set))
         state = store.state().require_loaded()
-        catalogue, training, user_ids = _read_training(home, settings)
+        catalogue, training, user_ids = read_training(home, settings)
         trained = Trained.fit(state, catalogue, training)
         weights = Weights(
             state.load_id, trained.train_id, user_ids, catalogue.index.ids, training, trained.saved
@@ -135,9 +143,12 @@ def train(home: Home, *, like_from: float | None = None, seed: int | None = None
         home.models.put(store, weights)
     notes = [
         Message("Trained with ", Option(name, value), ", as last time.")
-        for name, value in vars(settings).items()
-        if name not in given and value != getattr(TrainSettings, name)
+        for name in ("like_from", "seed")
+        if name not in given and (value := getattr(settings, name)) != getattr(TrainSettings, name)
     ]
+    if settings.changed:
+        undo = Option("set", f"{next(iter(settings.changed))}={DEFAULT}")
+        notes.append(Message(f"Trained with {as_text(settings.changed)}. To undo one, give ", undo, "."))
     rows = status(home)
     return Rows(Status, rows, [*notes, *rows.notes])
 
@@ -162,30 +173,26 @@ def status(home: Home) -> Rows[Status]:
     return Rows(Status, [row], [*notes, *home.left_behind()])
 
 
-def evaluate(home: Home, /, protocol: str, **options: Any) -> Rows[Any]:
-    """Run a protocol of docs/evaluation.md on the stored data, which it never changes."""
-    from recommender.evaluation.options import Experiment
-    from recommender.evaluation.protocols import PLOTTED, PROTOCOLS
-
-    if options.get("like_from") is None:
-        options["like_from"] = home.store.state().like_from or LIKE_FROM
-    chosen = Experiment(**options)
-    require_choice("protocol", protocol, PROTOCOLS)
-    if chosen.plot and protocol not in PLOTTED:
-        raise UsageError(Option("plot"), f" is for {' and '.join(PLOTTED)}.")
-    _, training, _ = _read_training(home, TrainSettings(chosen.like_from, chosen.seed))
-    return PROTOCOLS[protocol](training, chosen)
-
-
-def _read_training(home: Home, settings: TrainSettings) -> tuple[Catalogue, Training, Strings]:
+def read_training(home: Home, settings: TrainSettings) -> tuple[Catalogue, Training, Strings]:
     """The catalogue, what models learn from, and the users' ids. The data set's memory is then free."""
-    dataset = home.store.read()
-    ratings = Ratings.from_dataset(dataset)
+    dataset = home.store.read(timed=True)
+    ratings = _without_typing_dates(Ratings.from_dataset(dataset), dataset.user_ids.isin(home.store.people()))
     if not len(ratings.stars):
         raise NotReadyError("The data has no ratings or views left to learn from.")
     catalogue = Catalogue.from_dataset(dataset, ratings.counts())
-    training = Training(ratings, catalogue.graph, catalogue.original, settings.like_from, settings.seed)
+    training = Training(
+        ratings, catalogue.graph, catalogue.original, settings.like_from, settings.seed, settings.changed
+    )
     return catalogue, training, Strings.of(dataset.user_ids.tolist())
+
+
+def _without_typing_dates(ratings: Ratings, are_people: Array) -> Ratings:
+    """An import's dates say when its films were typed in, which is no sign of what rises or comes next."""
+    if ratings.times is None or not len(people := np.flatnonzero(are_people)):
+        return ratings
+    times, (rows, _) = ratings.times.copy(), ratings.movies.spans(people)
+    times[rows[ratings.take(people).same_day() > DIARY]] = np.nan
+    return replace(ratings, times=times)
 
 
 def _kept_settings(home: Home) -> TrainSettings:

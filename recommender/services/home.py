@@ -4,13 +4,17 @@ import os
 import threading
 from collections.abc import Collection
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
+
+import numpy as np
 
 from loader.core.errors import NotFoundError, ReelgraphError
 from loader.core.messages import Command
 from recommender.catalogue import Catalogue
 from recommender.model_cache import ModelCache
 from recommender.models.ratings import Ratings
+from recommender.models.times import ordered
 from recommender.services import moving
 from recommender.store.opening import open_store
 from recommender.store.protocol import State, Store
@@ -98,6 +102,14 @@ class Home:
             )
             raise NotFoundError(f"There is no user {user!r}.", cure=cure)
         return trained.catalogue.locate(history)
+
+    def times(self, trained: Trained, user: str) -> dict[int, float]:
+        """By position, when the user last had to do with each film."""
+        moments = sorted(self.store.moments(user), key=itemgetter(0))  # so that a full tie goes by id
+        seconds, sequences = np.array([moment[1:] for moment in moments], float).reshape(-1, 2).T
+        times = ordered(seconds, sequences, by_arrival=True)
+        dated = np.argsort(times)[: np.count_nonzero(~np.isnan(times))].tolist()
+        return trained.catalogue.locate({moments[at][0]: times[at] for at in dated})
 
     def ratings(self, trained: Trained, user: str) -> Ratings:
         """What is known of one user, as the models take it."""

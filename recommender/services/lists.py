@@ -4,48 +4,46 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import Any
 
-import numpy as np
-
-from loader.core.errors import NotFoundError, UsageError
+from loader.core.errors import UsageError
 from loader.core.messages import Option
 from loader.core.packed import Array
-from recommender.answers.arguments import Names, as_texts, resolve_and_note
+from recommender.answers.arguments import Names, as_texts
 from recommender.answers.lists import GroupRecommendation, ListBuilder, Recommendation
 from recommender.answers.query import Query
 from recommender.answers.reasons import listing
-from recommender.answers.scoring import with_mood
+from recommender.answers.scoring import with_mood, with_shared
 from recommender.models.numerics.top import batch_size
-from recommender.models.ratings import Ratings
 from recommender.rows import Rows, Stream
+from recommender.services import histories
 from recommender.services.home import Home
 from recommender.services.properties import filled, meeting, with_properties
 from recommender.services.traversing import scorer_in_store
-from recommender.trained import Trained
 
 
 def recommend(home: Home, /, *users: Names, **options: Any) -> Rows[Recommendation]:
     """Films for a user, for a group, or for whoever likes and dislikes some films, each with its reasons.
 
-    `Query` has the options. With users, `like` is tonight's mood.
+    `Query` has the options. With users, `like` is tonight's mood. For `next`, it is what was just watched.
     """
     query, (state, trained), notes = Query(**options), home.current(), list[str]()
     names = list(dict.fromkeys(name for user in users for name in as_texts(user)))
-    with_a_mood = bool(names and query.like)
+    with_a_mood = bool(names and query.like and query.model != "next")
     in_store = scorer_in_store(home, state, trained, query.model)
     allowed = meeting(home.store, trained.catalogue, as_texts(query.where))
     builder = ListBuilder.of(trained, query, notes, allowed, in_store, jointly=with_a_mood or len(names) > 1)
-    tonight = _tonight(trained, query, notes)
-    histories = [_history(home, trained, name, query, notes) | tonight for name in names]
-    seen = Ratings.of(
-        [*histories, tonight] if with_a_mood or not names else histories, len(trained.catalogue)
-    )
+    tonight = histories.named_films(trained, query, notes)
+    tonight_ids = {trained.catalogue.index.ids[movie] for movie in tonight}
+    whose = [*names, None] if with_a_mood or not names else names
+    seen = histories.of_users(home, trained, whose, tonight, query, notes)
 
     def built(builder: ListBuilder) -> tuple[list[Any], Array]:
         """The builder's rows, and which users get popular films."""
         while True:
             scores = builder.score(seen)
             if with_a_mood:
-                scores = with_mood(scores, {trained.catalogue.index.ids[movie] for movie in tonight})
+                scores = with_mood(scores, tonight_ids)
+            elif query.like and len(names) > 1:
+                scores = with_shared(scores, tonight_ids)
             made = (
                 builder.for_group(scores, names)
                 if len(names) > 1
@@ -69,8 +67,8 @@ def recommend(home: Home, /, *users: Names, **options: Any) -> Rows[Recommendati
     rows: Rows[Any] = Rows(GroupRecommendation if len(names) > 1 else Recommendation, found, notes)
 
     if blank.any():
-        whose = f" for {listing([*compress(names, blank)])}" if names else ""
-        rows.notes.append(f"There are no liked films to go on{whose}, so the most popular films stand in.")
+        named = f" for {listing([*compress(names, blank)])}" if names else ""
+        rows.notes.append(f"There are no liked films to go on{named}, so the most popular films stand in.")
     if len(rows) < query.n:
         rows.notes.append(
             "The list ends here." if query.offset else f"Only {len(rows)} of the unseen films qualify."
@@ -92,14 +90,7 @@ def recommend_all(home: Home, /, **options: Any) -> Stream[Recommendation]:
         raise UsageError("Lists for all users take no ", *refused, ".")
     allowed = meeting(home.store, trained.catalogue, as_texts(query.where))
     builder, size = ListBuilder.of(trained, query, notes, allowed), len(trained.catalogue)
-    dataset, people = home.store.read(), home.store.people()
-    home.store.state().require_load(trained.load_id)
-    # The bulk read has only ratings and views, and people also have films that they merely saw.
-    loaded = np.flatnonzero(~dataset.user_ids.isin(people))
-    groups = [
-        (dataset.user_ids[loaded].tolist(), trained.catalogue.ratings_in(dataset).take(loaded)),
-        (people, Ratings.of([home.history(trained, person) for person in people], size)),
-    ]
+    groups = histories.of_everyone(home, trained, timed=trained.reads_times(query.model))
     step, score = batch_size(size), single_threaded_blas()(builder.score)
     batches = [(users[at : at + step], batch) for users, own in groups for at, batch in own.batches(step)]
 
@@ -117,24 +108,3 @@ def recommend_all(home: Home, /, **options: Any) -> Stream[Recommendation]:
     if state.has_properties:
         stream.show("properties")
     return stream
-
-
-def _history(home: Home, trained: Trained, user: str, query: Query, notes: list[str]) -> dict[int, float]:
-    try:
-        return home.history(trained, user)
-    except NotFoundError as error:
-        if not query.or_popular:
-            instead = " ", Option("or_popular", True), " lists popular films instead."
-            raise NotFoundError(error.cause, cure=[error.cure, *instead]) from None
-        notes.append(error.cause)
-        return {}
-
-
-def _tonight(trained: Trained, query: Query, notes: list[str]) -> dict[int, float]:
-    """The films of `like` and `dislike`, as stars."""
-    index = trained.catalogue.index
-    liked = set(resolve_and_note(index, as_texts(query.like), "Liked", notes))
-    disliked = set(resolve_and_note(index, as_texts(query.dislike), "Disliked", notes))
-    if both := liked & disliked:
-        raise UsageError(f"{index.label(both.pop())} cannot be both liked and disliked.")
-    return dict.fromkeys(liked, 5.0) | dict.fromkeys(disliked, min(1.0, trained.like_from - 0.25))

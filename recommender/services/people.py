@@ -10,7 +10,7 @@ import numpy as np
 
 from loader.core.entry import Entry
 from loader.core.errors import NotFoundError, UsageError
-from loader.core.events import Event, Events
+from loader.core.events import Event, Events, arrival
 from loader.core.precedence import latest_entries
 from recommender.answers.arguments import MovieId, User, as_text, one_movie
 from recommender.answers.imports import Import, Rated, import_report
@@ -55,7 +55,9 @@ def import_ratings(
 
     file, user = read(source, Options(scale, columns, encoding), seen=seen), as_text(user)
     state, catalogue = home.catalogue()
-    matches = matched(file.entries, catalogue)
+    # An undated row gets no `sequence`, which would count it as watched just now.
+    rows = enumerate(file.entries, arrival())
+    matches = matched([replace(row, sequence=at) if row.timestamp else row for at, row in rows], catalogue)
     record = home.store.edit(
         _checked(user), state.load_id, lambda old: merged(old, [entry for entry, _ in matches])
     )
@@ -91,7 +93,7 @@ def _enter(home: Home, user: str, movie: str, stars: float | None) -> Rows[Rated
             notes[:] = [f"{film.label} had {before.rating:g} stars before."]
         # Never before the entry that it replaces, whose file may have had a date in the future.
         now = max(int(time.time()), (before and before.timestamp) or 0)
-        return replace(before or film, rating=stars, timestamp=now)
+        return replace(before or film, rating=stars, timestamp=now, sequence=arrival())
 
     def change(old: list[Entry]) -> list[Entry]:
         before = latest_entries(old).get(movie_id)
@@ -164,7 +166,9 @@ def export(home: Home, user: User) -> Rows[Rated]:
         raise _no_user(home, user)
     from_events = _as_entries(held.events, home.catalogue()[1]) if held.events else []
     entries = one_per_film([*(entries or ()), *from_events])
-    entries.sort(key=lambda entry: (entry.timestamp or 0, entry.label, entry.imdb_id or ""))
+    entries.sort(
+        key=lambda entry: (entry.timestamp or 0, entry.sequence or 0, entry.label, entry.imdb_id or "")
+    )
     views = {movie: [e.timestamp for e in own if e.rating is None] for (_, movie), own in held.events.items()}
     rows = Rows(Rated, [Rated.of(entry, views.get(entry.movie_id or "", ())) for entry in entries])
     if any(views.values()):
@@ -201,9 +205,14 @@ def _as_entries(events: Events, catalogue: Catalogue) -> list[Entry]:
     for ((_, movie_id), own), movie in zip(
         events.items(), catalogue.positions(m for _, m in events), strict=True
     ):
-        rating, timestamp = max(own, key=lambda event: (event.rating is not None, event.timestamp or 0))
+        rating, timestamp, sequence = max(
+            own, key=lambda event: (event.rating is not None, event.timestamp or 0)
+        ).as_row()
         film = entry_for(catalogue, movie) if movie >= 0 else Entry(f"id:{movie_id}")
-        entries.append(replace(film, rating=rating, timestamp=timestamp, movie_id=movie_id))
+        sequence = sequence if timestamp else None
+        entries.append(
+            replace(film, rating=rating, timestamp=timestamp, sequence=sequence, movie_id=movie_id)
+        )
     return entries
 
 

@@ -82,7 +82,8 @@ def forget(home: Path, user: str) -> int | None:
 def _tables(dropped: Dropped) -> Iterator[tuple[str, pd.DataFrame]]:
     import pandas as pd
 
-    events = dropped.events.astype(
+    in_order = dropped.events.sort_values("sequence", kind="stable").drop(columns="sequence")
+    events = in_order.astype(
         {"user_id": "string", "movie_id": "string", "rating": "float32", "timestamp": "Int64"}
     )
     yield EVENTS, events.rename(columns={"user_id": "user", "rating": "rating out of 5"})

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from loader.core.entry import Entry
-from loader.core.events import Event, Events, with_added
+from loader.core.events import Event, Events, arrival, with_added
 from loader.core.precedence import latest_entries
 from loader.core.properties import Properties
 
@@ -35,6 +35,7 @@ class Batch:
     films: Dataset | None = None  # those that are new or changed, with only what is said of them
     properties: Properties = field(default_factory=dict)
     entry_for: Callable[[str], Entry] = by_id_alone  # names a movie, by its id, as a person's record does
+    arrived: int = field(default_factory=arrival)  # each event's `sequence` counts on from this
 
     @property
     def users(self) -> list[str]:
@@ -49,10 +50,10 @@ class Batch:
         rated: dict[str, dict[str, Event]] = defaultdict(dict)
         for (user, movie), added in self.events.items():
             before = with_added(old.get((user, movie), ()), ())
-            new = added
+            new = [Event(each.rating, each.timestamp, self.arrived + (each.sequence or 0)) for each in added]
             if user in people:
-                rated[user].update((movie, event) for event in added if event.rating is not None)
-                new = [event for event in added if event.rating is None]
+                rated[user].update((movie, event) for event in new if event.rating is not None)
+                new = [event for event in new if event.rating is None]
             after = with_added(before, new) if added else []
             if after != before:
                 changed[user, movie] = after
@@ -67,11 +68,14 @@ class Batch:
             latest, record = latest_entries(old), dict.fromkeys(old)
             for movie, event in ratings.items():
                 entry = latest.get(movie) or self.entry_for(movie)
-                before = [] if entry.rating is None else [Event(entry.rating, entry.timestamp)]
+                before = [] if entry.rating is None else [entry.event]
                 if with_added(before, [event]) != before:
                     now = max(int(time.time()), entry.timestamp or 0)
                     record.pop(entry, None)
-                    record[replace(entry, rating=event.rating, timestamp=event.timestamp or now)] = None
+                    when = event.timestamp or now
+                    record[replace(entry, rating=event.rating, timestamp=when, sequence=event.sequence)] = (
+                        None
+                    )
                     tally["ratings"] += 1
             return list(record)
 

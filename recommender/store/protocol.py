@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 2  # in 1, Neo4j has neither LEADS_TO edges nor the model
 
 History = dict[str, float]  # by movie id, the stars or another value of `Ratings`
+Moment = tuple[str, int | None, int | None]  # an event's movie, timestamp and sequence
 Favourites = dict[str, dict[str, float]]  # likeability by kind, then id
 Records = dict[str, list[Entry]]  # entries by person
 
@@ -68,6 +69,7 @@ class TrainSettings:
 
     like_from: float = LIKE_FROM
     seed: int = 0
+    changed: Mapping[str, float] = field(default_factory=dict)  # see `Training.changed`
 
     @classmethod
     def of(cls, kept: str | None, state: State) -> TrainSettings | None:
@@ -178,7 +180,7 @@ class Weights:
 
     @property
     def settings(self) -> TrainSettings:
-        return TrainSettings(self.training.like_from, self.training.seed)
+        return TrainSettings(self.training.like_from, self.training.seed, self.training.changed)
 
 
 class Held(NamedTuple):
@@ -238,8 +240,8 @@ class Store(Protocol):
     def detach(self, save: Save) -> None:
         """Delete all that Reelgraph wrote beside an attached graph."""
 
-    def read(self) -> Dataset:
-        """Everything that training needs, in bulk. That has people's ratings, and no times or properties."""
+    def read(self, *, timed: bool = False) -> Dataset:
+        """The data in bulk, with people's ratings and no properties. It has times only if `timed`."""
 
     def films(self) -> Dataset:
         """As `read`, without the ratings and views."""
@@ -266,6 +268,9 @@ class Store(Protocol):
 
     def history(self, user: str, load_id: str | None = None) -> History | None:
         """A user's films, or None if there is no such user. It refuses if the load is not `load_id`."""
+
+    def moments(self, user: str) -> list[Moment]:
+        """When each of a user's ratings and views was, and each film that a person marked as seen."""
 
     def held(self, user: str, movies: Collection[str] | None = None) -> Held | None:
         """A user's events for these movies, or for all; or None if there is no such user."""

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -40,8 +42,8 @@ def test_calibration_agrees_with_scikit_learn(seed):
 @pytest.mark.parametrize(
     "splitter",
     [
-        lambda ratings, rng: splits.random_share(ratings, 0.2, rng),
-        lambda ratings, rng: splits.holdout(ratings, 4, rng),
+        partial(splits.random_share, share=0.2),
+        partial(splits.holdout, like_from=4),
         splits.new_movies,
         splits.by_user,
     ],
@@ -58,7 +60,7 @@ def test_no_hidden_rating_is_learned_from_or_given(splitter, seed):
 def test_newcomers_give_five_likes_and_are_not_trained_on(seed):
     rng = np.random.default_rng(seed)
     ratings = random_ratings(rng, users=100)
-    split = splits.newcomers(ratings, 4, rng)
+    split = splits.newcomers(ratings, rng, like_from=4)
     assert (split.given.movies.lengths == 5).all() and (split.given.stars >= 4).all()
     assert len(split.train) == 80
     trained = {(*split.train.movies[u], *split.train.stars[split.train.movies.span(u)]) for u in range(80)}
@@ -68,13 +70,13 @@ def test_newcomers_give_five_likes_and_are_not_trained_on(seed):
 
 
 @pytest.mark.parametrize("protocol", ["likes", "new-user", "taste", "new-movie", "recbole", "holdout"])
-def test_popular_stands_beside_every_model_and_the_store_is_unchanged(sample, protocol):
+def test_the_baselines_stand_beside_every_model_and_the_store_is_unchanged(sample, protocol):
     before = sample.store.state()
     rows = run_json("evaluate", protocol, "--model", "blend", "--repeats", 1, "--home", sample.home)
-    assert [row["model"] for row in rows] == ["blend", "popular"]
+    assert [row["model"] for row in rows] == ["blend", "ease", "recently-popular", "popular"]
     metric = list(rows[0])[1]
-    assert rows[0][metric] > rows[1][metric] and rows[0][f"{metric}_se"] > 0
-    assert rows[0]["coverage"] > rows[1]["coverage"]
+    assert rows[0][metric] > rows[-1][metric] and rows[0][f"{metric}_se"] > 0
+    assert rows[0]["coverage"] > rows[-1]["coverage"]
     assert sample.store.state() == before
 
 
@@ -99,7 +101,7 @@ def test_taste_on_ml_1m(ml_1m):
 def test_the_graph_on_hetrec(data_dir):
     with Recommender() as recommender:
         recommender.load(data_dir / "hetrec", unmended=True)
-        blend, shared_links, _ = recommender.evaluate("new-movie", repeats=1)
+        blend, shared_links, *_ = recommender.evaluate("new-movie", repeats=1)
         assert blend.ndcg >= 1.6 * shared_links.ndcg
-        blend, popular = recommender.evaluate("holdout", models=["blend"], like_from=3, repeats=1)
+        blend, *_, popular = recommender.evaluate("holdout", models=["blend"], like_from=3, repeats=1)
         assert blend.hit_rate > popular.hit_rate

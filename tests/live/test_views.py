@@ -17,7 +17,7 @@ def rows_of(folder, files, *extras, **options):
         (folder / name).write_text(text)
     source = folder / next(iter(files)) if extras or len(files) == 1 else folder
     dataset = sources.read(source, [folder / name for name in extras], Options(**options), cache=folder)
-    table = dataset.ratings.astype(object).where(dataset.ratings.notna(), None)
+    table = dataset.ratings.drop(columns="sequence").astype(object).where(dataset.ratings.notna(), None)
     return sorted(map(tuple, table.to_numpy().tolist()), key=repr)
 
 

@@ -17,7 +17,7 @@ def test_ml_1m(read, folder):
     assert dataset.movies["title"].tolist() == ["Toy Story", "Seven Samurai", "Seven", "Les Misérables"]
     assert dataset.movies["aliases"][2] == ["Se7en"]
     assert set(dataset.links[GENRE]["genre"]) == {"Action", "Animation", "Children's", "Crime"}
-    assert dataset.ratings.to_numpy().tolist() == [
+    assert dataset.ratings.drop(columns="sequence").to_numpy().tolist() == [
         ["1", "1", 3, 978300761],
         ["1", "47", 5, 978300760],
         ["2", "2019", 4, 978300762],

@@ -33,7 +33,7 @@ def test_every_film_is_distinct_and_fully_described(dataset):
     assert movies["imdb_id"].is_unique
     assert movies["imdb_id"].str.fullmatch(r"\d{7,8}").all()
     assert dataset.links[ACTOR].groupby("movie_id").size().between(2, 4).all()
-    for table in dataset.links[GENRE], dataset.links[ACTOR], dataset.links[DIRECTOR], dataset.ratings:
+    for table in *dataset.links.values(), dataset.ratings.drop(columns="sequence"):
         assert set(table["movie_id"]) == set(movies["movie_id"])
         assert table.notna().all(axis=None)
 

@@ -19,7 +19,7 @@ ROWS = [["007", "1917", 4.5, 1706659200], ["Zoë", "NA", 3, 1706745600]]
 
 
 def rows(dataset):
-    return dataset.ratings.to_numpy().tolist()
+    return dataset.ratings.drop(columns="sequence").to_numpy().tolist()
 
 
 def dated(first, second):

@@ -61,7 +61,7 @@ def test_a_group_that_rules_out_its_candidates_gets_more(latest, monkeypatch):
 
 def test_without_the_walk_there_is_still_a_list(latest):
     trained = latest._home.trained()
-    blend = replace(trained.blend, mix=model.Mix(walk=0))
+    blend = replace(trained.blend, mix=replace(trained.blend.mix, walk=0))
     assert len(listed(blend.score(latest._home.ratings(trained, "1"), Scope()))) == 10
 
 

@@ -60,7 +60,7 @@ def test_a_reason_names_only_films_that_were_rated_that_way(sample, model, user)
     history = sample.store.history(user)
     for row in sample.recommend(user, model=model, n=30):
         for path in row.paths:
-            assert all(history[movie] >= (3 if path.kind == "watched" else 4) for movie in path.films)
+            assert all(history[movie] >= {"next": 0, "watched": 3}.get(path.kind, 4) for movie in path.films)
 
 
 @settings(max_examples=15)
@@ -108,7 +108,9 @@ def test_a_film_under_two_ids_is_one_film(model):
     ).assign(director="Michael Mann", genres="Crime")
     rows = [("fan", "b", 5), *((str(user), movie, 5) for user in range(3) for movie in "acd")]
     with Recommender() as recommender:
-        recommender.load(pd.DataFrame(rows, columns=["user", "movie_id", "rating"]), movies)
+        recommender.load(
+            pd.DataFrame(rows, columns=["user", "movie_id", "rating"]).assign(date="2024-01-31"), movies
+        )
         recommender.train()
         assert [row.title for row in recommender.recommend("fan", model=model)] == ["Thief"]
 

@@ -14,7 +14,7 @@ from loader.core.schema import GENRE
 from loader.formats.sample import films as sample
 from recommender.models.genres.audience import Audience, labels_of
 from recommender.models.genres.bernoulli import Bernoulli
-from recommender.models.genres.ridge import PENALTY, Ridge
+from recommender.models.genres.ridge import Ridge
 from recommender.models.graph import Graph
 from recommender.models.ratings import Ratings
 from tests.fixtures import training_of
@@ -43,11 +43,13 @@ def test_log_space_equals_the_literal_product_of_equation_2(stars):
 
 def test_the_iterative_ridge_is_close_to_the_direct_solution():
     dataset = sample.read()
-    ridge, (_, labels) = Ridge.of(Ratings.from_dataset(dataset)), labels_of(Graph.from_dataset(dataset))
+    ridge, (_, labels) = Ridge.fit(training_of(dataset)), labels_of(Graph.from_dataset(dataset))
     taught = np.arange(len(labels)) % 5 > 0
     features = np.hstack([ridge.audiences.columns.toarray(), ridge.reception])
     kernel, means = features @ features[taught].T, labels[taught].mean(axis=0)
-    direct = kernel @ np.linalg.solve(kernel[taught] + PENALTY * np.eye(taught.sum()), labels[taught] - means)
+    direct = kernel @ np.linalg.solve(
+        kernel[taught] + ridge.penalty * np.eye(taught.sum()), labels[taught] - means
+    )
     assert np.abs(ridge.scores(labels, taught[None])[0] - (direct + means)).mean() < 0.01
 
 

@@ -16,7 +16,8 @@ from recommender.models.traits.users import UserPrior
 
 
 def fit_traits(ratings, seed=0, **settings):
-    return Traits.fit(Training(ratings, None, None, seed=seed), graph=False, **settings)
+    changed = {f"traits.{name}": value for name, value in settings.items()}
+    return Traits.fit(Training(ratings, None, None, seed=seed, changed=changed), graph=False)
 
 
 def drawn(traits, cuts, levels, seed=0):
@@ -36,7 +37,7 @@ def drawn(traits, cuts, levels, seed=0):
 )
 def test_planted_traits_are_recovered(traits, fitted, cuts, levels):
     ratings, planted = drawn(traits, cuts, levels)
-    found = fit_traits(ratings, traits=fitted).factors[:, :-1]
+    found = fit_traits(ratings, rank=fitted).factors[:, :-1]
     leading = np.linalg.svd(found - found.mean(axis=0), full_matrices=False).U[:, :traits]
     truth = np.linalg.qr(planted - planted.mean(axis=0)).Q
     assert np.linalg.svd(leading.T @ truth).S.min() > 0.93  # traits are known only up to a rotation
@@ -57,7 +58,7 @@ def integrated():
 def test_a_newcomers_one_trait_posterior_is_close_to_numerical_integration():
     zero = np.zeros(2, np.float32)
     known = replace(
-        fit_traits(Ratings.of([dict(enumerate(LIKES))], 6), traits=1),
+        fit_traits(Ratings.of([dict(enumerate(LIKES))], 6), rank=1),
         factors=np.column_stack([TRAITS, np.ones(6, np.float32)]),
         biases=np.zeros(6, np.float32),
         variances=np.zeros((6, 2), np.float32),

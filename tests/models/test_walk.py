@@ -9,9 +9,10 @@ from scipy.sparse import csr_array
 from loader.core.packed import Ragged, starts_of
 from loader.formats.sample import films as bundled
 from recommender.models.ratings import Ratings
+from recommender.models.training import Training
 from recommender.models.walk import cooccurrence
 from recommender.models.walk.cooccurrence import Cooccurrence
-from recommender.models.walk.regression import EDGES, FEWEST, fit_edges, ridge_weights
+from recommender.models.walk.regression import FEWEST, fit_edges, ridge_weights
 from tests.fixtures import training_of
 
 FILMS = 12
@@ -51,9 +52,9 @@ def test_each_films_weights_are_a_ridge_regression_on_its_sources(seed, kept, ro
 
 def test_every_film_with_enough_ratings_has_a_few_edges_and_the_strongest_come_first():
     training = training_of(bundled.read())
-    targets, weights = fit_edges(training.ratings, training.original)
+    targets, weights = fit_edges(training)
     assert ((targets.lengths > 0) == (training.ratings.counts() >= FEWEST)).all()
-    assert targets.lengths.max() == EDGES
+    assert targets.lengths.max() == training.setting("graph.edges")
     assert (weights > 0).all() and (targets.rows != targets.values).all()
     assert all((np.diff(own) <= 0).all() for own in targets.split(weights))
 
@@ -61,12 +62,12 @@ def test_every_film_with_enough_ratings_has_a_few_edges_and_the_strongest_come_f
 def test_planted_pairs_are_found_however_many_films_there_are():
     films = 20_000
     fans = [{first: 5, first + 1: 5} for first in range(0, films, 2) for _ in range(FEWEST)]
-    targets, _ = fit_edges(Ratings.of(fans, films), np.arange(films))
+    targets, _ = fit_edges(Training(Ratings.of(fans, films), None, np.arange(films)))
     assert targets.values.tolist() == (np.arange(films) ^ 1).tolist()
 
 
 def test_a_double_has_its_originals_edges_and_none_leads_to_it():
     targets, _ = fit_edges(
-        Ratings.of([{0: 5, 2: 5}, {0: 4, 1: 4, 2: 5}, {0: 5, 2: 5}], 3), np.array([0, 0, 2])
+        Training(Ratings.of([{0: 5, 2: 5}, {0: 4, 1: 4, 2: 5}, {0: 5, 2: 5}], 3), None, np.array([0, 0, 2]))
     )
     assert [targets[movie].tolist() for movie in range(3)] == [[2], [2], [0]]

@@ -63,7 +63,7 @@ def plain_events(rows: Records, is_movie: Callable[[str], bool]) -> Events | Non
             return None
         if (user, movie) in events or ("timestamp" in row and seconds is None):
             return None
-        events[user, movie] = [Event(rating and float(rating), seconds)]
+        events[user, movie] = [Event(rating and float(rating), seconds, len(events))]
     return events
 
 

@@ -1,1 +1,1 @@
-"""The default recommender. `model` joins the three parts beside it."""
+"""The default recommender. `model` joins the parts beside it."""

@@ -14,7 +14,6 @@ from recommender.models.graph import Graph
 if TYPE_CHECKING:
     from recommender.models.numerics.products import Operator
 
-RANK = 64
 DAMPING = 0.2  # components weaker than this share of the strongest count for less and less
 SMOOTHING = 15.0  # viewers added to every movie's, so that a handful cannot give one a long vector
 UNPROVEN = 0.3  # an unrated movie is taken to have this share of the audience that the graph expects
@@ -31,13 +30,13 @@ class Embedding:
     audience: Array  # each movie's weighted number of viewers, or what the graph would expect of it
 
     @classmethod
-    def fit(cls, interest: Operator, graph: Graph, rng: np.random.Generator) -> Embedding:
+    def fit(cls, interest: Operator, graph: Graph, rank: int, rng: np.random.Generator) -> Embedding:
         from recommender.models.numerics.solvers import leading_components
 
         counts = np.diff(interest.columns.indptr)
         audience = (interest.columns.power(2).sum(axis=1) + SMOOTHING).astype(np.float32)
         scale = audience**-0.5
-        _, values, right = leading_components(interest.scaled(scale), RANK, rng, rounds=3)
+        _, values, right = leading_components(interest.scaled(scale), rank, rng, rounds=3)
         vectors = right * scale[:, None] * np.sqrt(values**2 / (values**2 + DAMPING * values[0] ** 2))
 
         trust = trust_in(counts)

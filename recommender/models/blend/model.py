@@ -1,6 +1,6 @@
 """The default recommender: how likely a user is to watch a film, times how likely they are to like it.
 
-    (walk + embedding + makers) × genre fit × like probability
+    (walk + embedding + makers) × genre fit × like probability × trend
 
 The sum is worked out for the films that its parts reach, and the best few hundred of those are ranked.
 """
@@ -15,8 +15,10 @@ from loader.core.packed import Array, Ragged
 from recommender.models.blend.cells import Cells
 from recommender.models.blend.embedding import Embedding, unit_rows
 from recommender.models.blend.makers import Following, Makers
+from recommender.models.blend.mix import Mix
 from recommender.models.blend.pool import Pool
 from recommender.models.blend.reasons import Reasons
+from recommender.models.blend.recency import Trends, emphasis
 from recommender.models.explaining import Cause, UserHistory
 from recommender.models.extension import Extension
 from recommender.models.graph import Graph
@@ -33,24 +35,11 @@ STEPS = (-3.0, -2.0, -1.0, 0.0, 1.0)
 INTEREST = (0.3, 0.4, 0.7, 1.0, 1.2)  # for learning the embedding: even a disliked film was chosen
 OPINION = (-0.6, -0.3, 0.4, 1.0, 1.2)  # for scoring: a dislike counts against
 
-EXPONENTS = (0.15, 0.2, 0.25, 0.3, 0.35)  # the discounts on fame that are tried
+EXPONENTS = [step / 40 for step in range(6, 15)]  # the discounts on fame that are tried
 BLOCKBUSTERS = 0.3  # the share of a niche taste's list that may be among the most liked
+AGREEMENT = (0.45, 0.7)  # the squared length of a history's mean genres: of mixed films, and of one kind
 SCANNED = 1000  # the best-known movies, which the embedding scores for everyone
 BATCH = 64  # movies whose similar ones are found at once
-
-
-@dataclass(frozen=True)
-class Mix:
-    """How much each part counts. benchmarks/ranking.py turns them off one by one."""
-
-    walk: float = 3.0  # for a long history
-    short: float = 14.0  # at a history of this length, the embedding counts half, and the walk a quarter
-    makers: float = 1.0
-    genres: float = 1.0
-    liking: float = 0.8
-
-
-WITHOUT_STARS = Mix(short=28)  # a view says less than a rating, so a history counts as short for longer
 
 
 @dataclass(frozen=True)
@@ -66,6 +55,7 @@ class Blend:
     traits: Traits | None  # without ratings, there is no like probability
     popular: Popular
     mix: Mix
+    trends: Trends | None  # where there are times
 
     @classmethod
     def fit(cls, training: Training) -> Blend:
@@ -75,8 +65,11 @@ class Blend:
         traits, walk = training.once(Traits.fit) if has_stars(ratings) else None, training.once(Walk.fit)
         interest = _strength(ratings.stars, training.like_from, INTEREST) * ratings.evening_out()
         with single_threaded_blas():
-            embedding = Embedding.fit(Operator.of(ratings.matrix(interest)), graph, rng)
+            embedding = Embedding.fit(
+                Operator.of(ratings.matrix(interest)), graph, int(training.setting("blend.rank")), rng
+            )
         by_fame = _by_fame(embedding, training.original)
+        mix = Mix.of(training)
         blend = cls(
             walk,
             embedding,
@@ -88,7 +81,8 @@ class Blend:
             _genres(graph),
             traits,
             training.once(Popular.fit),
-            Mix() if traits else WITHOUT_STARS,
+            mix,
+            Trends.fit(training) if mix.rise or mix.vogue else None,
         )
         return _discounted(blend, graph, rng)
 
@@ -106,32 +100,47 @@ class Blend:
             genres=_genres(to.graph),
             traits=self.traits and to.once(self.traits),
             popular=to.once(self.popular),
+            trends=self.trends and self.trends.extended(to),
         )
 
     def score(self, histories: Ratings, scope: Scope) -> Scores:
-        return self.combine(histories, scope, self.traits.place(histories) if self.traits else None)
+        scores = self.combine(histories, scope, self.traits.place(histories) if self.traits else None)
+        if trends := self.trends:
+            # A few films ask for more of their kind, so a short history leans less to the present.
+            lean = self.mix.rise * trends.rise[scores.movies] + self.mix.vogue * trends.vogue[scores.movies]
+            _multiply(scores.values, (1 - self.mix.shortness(histories)) ** 2 * lean)
+        return scores
 
     def combine(self, histories: Ratings, scope: Scope, posteriors: Posteriors | None = None) -> Scores:
-        """Without `posteriors`, the like probability is left out."""
-        mix, lengths = self.mix, histories.movies.lengths.astype(np.float32)[:, None]
-        opinion = _strength(histories.stars, self.walk.like_from, OPINION)
-        short = mix.short / (mix.short + lengths + 1e-6)
+        """The scores without the trend. Without `posteriors`, the like probability is left out too."""
+        mix, short = self.mix, self.mix.shortness(histories)
+        weights = emphasis(histories, mix.diary)
+        opinion = _strength(histories.stars, self.walk.like_from, OPINION) * weights
         following = self.makers.following(histories, opinion * mix.makers) if len(self.makers.gains) else None
-        movies, scores = self._candidates(histories, scope, opinion, short, following)
+        walked = self.walk.terms(histories, weights)
+        movies, scores = self._candidates(histories, scope, opinion, short, walked, following)
 
-        # `fit` is the log of genre fit × like probability.
-        genre_taste = histories.sums(opinion, self.genres) * (mix.genres * short**0.5 / (lengths + 1))
-        fit = genre_taste @ self.genres.take(movies, axis=0).T
+        # A few films say much about genre where they agree on it. Where they do not, quality counts more.
+        lengths = histories.movies.lengths.astype(np.float32)[:, None]
+        genres = histories.sums(opinion, self.genres)
+        agreement = np.vecdot(genres, genres)[:, None] / np.maximum(lengths, 1) ** 2
+        agreement = np.interp(agreement, AGREEMENT, (0, 1)).astype(np.float32)
+        genres *= mix.genres * short**0.5 * ((1 - short) ** 2 + short * agreement) / (lengths + 1)
+        fit = genres @ self.genres.take(movies, axis=0).T  # the log of genre fit × like probability
         if self.traits and posteriors is not None:
-            fit += mix.liking * np.log(self.traits.rough_like_probability(posteriors, movies))
-        # A negative score is divided by the factor, so that a factor below 1 lowers it too.
-        scores *= np.exp(np.where(scores < 0, -fit, fit))
+            liking = mix.liking * (1 + short**2 * (1 - agreement))
+            fit += liking * np.log(self.traits.rough_like_probability(posteriors, movies))
+        _multiply(scores, fit)
         return Scores(scores, movies, following, posteriors=posteriors)
 
     def explain(self, scores: Scores, history: UserHistory, movies: Array) -> list[list[Cause]]:
         tastes = self.traits.factors[:, :-1] if self.traits else self.embedding.vectors
         reasons = Reasons(self.walk, self.embedding, self.makers, self.popular, tastes, self.genres)
-        return reasons.causes(scores.parts, history, movies)
+        causes = reasons.causes(scores.parts, history, movies)
+        if self.trends and self.mix.rise:
+            for row in np.flatnonzero(self.trends.growing[movies]):
+                causes[row].append(Cause("rising", "its audience has been growing"))
+        return causes
 
     def most_similar(
         self, movies: Array, n: int, original: Array, allowed: Array | None = None
@@ -157,12 +166,17 @@ class Blend:
         return multiplier
 
     def _candidates(
-        self, histories: Ratings, scope: Scope, opinion: Array, short: Array, following: Following | None
+        self,
+        histories: Ratings,
+        scope: Scope,
+        opinion: Array,
+        short: Array,
+        walk_terms: Terms,
+        following: Following | None,
     ) -> tuple[Array, Array]:
         """The movies that are among any user's best, and users × those: walk + embedding + makers."""
         users, seen, embedding = histories.users, histories.movies.values, self.embedding
-        tastes = histories.sums(opinion * embedding.audience[seen] ** 0.2, embedding.vectors)
-        walk_terms = self.walk.terms(histories)
+        tastes = histories.sums(opinion, embedding.vectors)
         maker_terms = self.makers.terms(following) if following else Terms(users[:0], seen[:0], opinion[:0])
         near_users, near = self.cells.near(tastes)
         famous = self.by_fame[:SCANNED]
@@ -179,8 +193,9 @@ class Blend:
         reached = (by_walk != 0) | (by_makers != 0)
         reached[:, pool.columns[famous]] = True
         reached[near_users, pool.columns[near]] = reached[users, pool.columns[seen]] = True
-        scores = by_walk * (self.mix.walk * (1 - short) ** 2 / _largest(by_walk)) + by_makers
-        scores += by_embedding * (short / _largest(by_embedding * reached))
+        long, breadth = self.mix.walk * (1 - short) ** 2, self.mix.breadth * (1 - short)
+        scores = by_walk * (long * (1 - breadth) / _largest(by_walk)) + by_makers
+        scores += by_embedding * ((short + long * breadth) / _largest(by_embedding * reached))
         if (cold := np.bincount(users[opinion > 0], minlength=len(histories)) == 0).any():
             scores[cold] += self.popular.likes[pool.movies] / max(self.popular.likes.max(), 1)
 
@@ -192,6 +207,11 @@ class Blend:
 def _strength(stars: Array, like_from: float, curve: tuple[float, ...]) -> Array:
     above = np.where(stars < FEWEST_STARS, as_stars(stars) - LIKE_FROM, stars - like_from)
     return np.interp(above, STEPS, curve).astype(np.float32)
+
+
+def _multiply(scores: Array, log_factors: Array) -> None:
+    """A negative score is divided by its factor, so that a factor below 1 lowers it too."""
+    scores *= np.exp(np.where(scores < 0, -log_factors, log_factors))
 
 
 def _by_fame(embedding: Embedding, original: Array) -> Array:

@@ -43,7 +43,7 @@ class Audience:
         train = (folds != np.arange(FOLDS)[:, None]) & rated & labels.any(axis=1)
         ridge, bernoulli = np.zeros((2, *labels.shape), np.float32)
         if train.any():
-            by_ridge, model = Ridge.of(ratings).probabilities(labels, train, rng), Bernoulli.of(ratings)
+            by_ridge, model = Ridge.fit(training).probabilities(labels, train, rng), Bernoulli.of(ratings)
             for fold in np.flatnonzero(train.any(axis=1)):
                 own = np.flatnonzero((folds == fold) & rated)
                 ridge[own] = by_ridge[fold, own]

@@ -10,9 +10,9 @@ from scipy.special import expit, logit
 from loader.core.packed import Array
 from recommender.models.numerics.products import Operator, single_threaded_blas
 from recommender.models.numerics.solvers import conjugate_gradient
-from recommender.models.ratings import Ratings, as_stars
+from recommender.models.ratings import as_stars
+from recommender.models.training import Training
 
-PENALTY = 1.0
 MOST_RATERS = 1000  # raters of one movie; more would cost time and say nothing new of its genre
 GOLDEN = (5**0.5 - 1) / 2  # the fractional parts of its multiples spread evenly from 0 to 1
 RECEPTION = 0.2  # the weight of being rated as often and as well, beside being rated by the same people
@@ -25,9 +25,11 @@ class Ridge:
     audiences: Operator  # users × movies; each column has unit length
     reception: Array  # movies × bumps on a grid of log count and mean stars
     counts: Array
+    penalty: float
 
     @classmethod
-    def of(cls, ratings: Ratings) -> Ridge:
+    def fit(cls, training: Training) -> Ridge:
+        ratings = training.ratings
         counts, stars = np.maximum(ratings.counts(), 1), as_stars(ratings.stars)
         user_means = np.bincount(ratings.users, stars) / np.maximum(np.bincount(ratings.users), 1)
         above_mean = ratings.counts(stars - user_means[ratings.users]) / (counts + 1)
@@ -39,7 +41,12 @@ class Ridge:
         sample = ratings.where(places[ratings.users] < (MOST_RATERS / counts)[ratings.movies.values])
         lengths = np.sqrt(np.maximum(sample.counts(), 1), dtype=np.float32)
         audiences = Operator.of(sample.matrix(1 / lengths[sample.movies.values]))
-        return cls(audiences, (RECEPTION**0.5 * reception).astype(np.float32), counts)
+        return cls(
+            audiences,
+            (RECEPTION**0.5 * reception).astype(np.float32),
+            counts,
+            training.setting("genres.penalty"),
+        )
 
     @single_threaded_blas()
     def probabilities(self, labels: Array, train: Array, rng: np.random.Generator) -> Array:
@@ -63,7 +70,9 @@ class Ridge:
         targets = mask * (labels[:, None] - means).reshape(movies, -1)
         # Reception has few dimensions and large eigenvalues, so each fold inverts it exactly (Woodbury).
         reception, unit = self.reception, np.eye(self.reception.shape[1], dtype=np.float32)
-        inverses = np.linalg.inv([reception[own].T @ reception[own] + (1 + PENALTY) * unit for own in train])
+        inverses = np.linalg.inv(
+            [reception[own].T @ reception[own] + (1 + self.penalty) * unit for own in train]
+        )
 
         def precondition(residual: Array) -> Array:
             by_fold = np.split(reception.T @ residual, len(train), axis=1)
@@ -71,7 +80,7 @@ class Ridge:
             return eased
 
         duals = conjugate_gradient(
-            lambda x: mask * self._kernel(x) + PENALTY * x, targets, 0.05, precondition
+            lambda x: mask * self._kernel(x) + self.penalty * x, targets, 0.05, precondition
         )
         scores: Array = self._kernel(duals).reshape(movies, -1, genres) + means
         return scores.transpose(1, 0, 2)

@@ -11,22 +11,18 @@ from loader.core.packed import Array
 from recommender.models.explaining import Cause, UserHistory
 from recommender.models.extension import Extension
 from recommender.models.protocol import Posteriors, Scope, Scores
-from recommender.models.ratings import FEWEST_STARS, Ratings
+from recommender.models.ratings import ENOUGH, FEWEST_STARS, Ratings, are_enough
 from recommender.models.training import Training
 from recommender.models.traits.lines import Lines
 from recommender.models.traits.thresholds import NOISES, Forecast, Thresholds, half_star_of, noise_class
 from recommender.models.traits.users import UserPrior, own_noise
 
-TRAITS = 32
-SWEEPS = 12
-ENOUGH = 1000  # ratings to predict stars from, where most of the data is views
 MOST_STEPS = 8
 SETTLED = 0.5  # Newton's method converges quadratically, so after a step this short the next is negligible
 
 
 def has_stars(ratings: Ratings) -> bool:
-    rated = np.count_nonzero(ratings.stars >= FEWEST_STARS)
-    return bool(rated >= min(ENOUGH, len(ratings.stars) / 2))
+    return are_enough(ratings.stars >= FEWEST_STARS)
 
 
 def no_stars() -> NotReadyError:
@@ -48,9 +44,7 @@ class Traits:
     lines: Lines
 
     @classmethod
-    def fit(
-        cls, training: Training, traits: int = TRAITS, sweeps: int = SWEEPS, graph: bool = True
-    ) -> Traits:
+    def fit(cls, training: Training, graph: bool = True) -> Traits:
         """Without the `graph`, a movie's prior knows only who rated it."""
         from recommender.models.traits.variational import infer
 
@@ -60,6 +54,7 @@ class Traits:
         if ratings is not training.ratings:
             ratings = ratings.take(np.flatnonzero(ratings.movies.lengths))
         thresholds = Thresholds.fit(ratings.stars)
+        traits, sweeps = (int(training.setting(f"traits.{name}")) for name in ("rank", "sweeps"))
         fit = infer(ratings, training.graph if graph else None, thresholds, training.seed, traits, sweeps)
         factors = np.hstack([fit.means[:, :-1], np.ones((ratings.n_movies, 1), np.float32)])
         biases = fit.means[:, -1].copy()

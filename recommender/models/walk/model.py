@@ -34,7 +34,7 @@ class Walk:
     def fit(cls, training: Training) -> Self:
         from recommender.models.walk.regression import fit_edges
 
-        return cls(*fit_edges(training.ratings, training.original), training.like_from)
+        return cls(*fit_edges(training), training.like_from)
 
     def extended(self, to: Extension) -> Self:
         targets, were = to.edges(self.targets)
@@ -61,9 +61,9 @@ class Walk:
         ]
         return [[cause] if cause.films else [] for cause in causes]  # a mood's walk need not reach every film
 
-    def terms(self, histories: Ratings) -> Terms:
-        """What the walked edges add to each user's scores."""
-        shares = self.shares(histories.stars)
+    def terms(self, histories: Ratings, emphasis: Array | float = 1) -> Terms:
+        """What the walked edges add to each user's scores, with each film's share times its `emphasis`."""
+        shares = self.shares(histories.stars) * emphasis
         if len(histories) > FEW:  # SciPy is then worth its import
             sums = (histories.matrix(shares) @ self._matrix).tocoo()
             return Terms(sums.row, sums.col, sums.data)

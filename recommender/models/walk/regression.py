@@ -5,29 +5,27 @@ from scipy.linalg.lapack import sposv, stpttr
 
 from loader.core.packed import Array, Ragged, starts_of
 from recommender.models.numerics.products import single_threaded_blas
-from recommender.models.ratings import Ratings, as_stars
+from recommender.models.ratings import as_stars
+from recommender.models.training import Training
 from recommender.models.walk.cooccurrence import Cooccurrence
 
 FEWEST = 3  # ratings that a film needs to have edges
-SOURCES = 200  # that a film is regressed on at most. One with n ratings has at most n + EXTRA_SOURCES.
-EXTRA_SOURCES = 20
-EDGES = 50  # from each film at most. One with n ratings has at most 2n: it cannot tell more apart.
-PENALTY = 200.0
+EXTRA_SOURCES = 20  # a film with n ratings is regressed on at most n and this many others
 DROPOUT = 0.6  # a further penalty in step with a source's popularity, as if ratings went missing at random
 
 
 @single_threaded_blas()
-def fit_edges(ratings: Ratings, original: Array) -> tuple[Ragged, Array]:
+def fit_edges(training: Training) -> tuple[Ragged, Array]:
     """Each movie's targets, the strongest first, and their weights.
 
     No edge leads to a double. One with too few ratings for edges of its own has its original's.
     """
-    counts = ratings.counts()
+    ratings, original, counts = training.ratings, training.original, training.ratings.counts()
     films = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= FEWEST)]
     values = as_stars(ratings.stars) / 5 * ratings.evening_out()
     gram = Cooccurrence.of(ratings.matrix(values).T.tocsr()[films])
     del values
-    source, target, weights = _edges(gram, counts[films], is_original=original[films] == films)
+    source, target, weights = _edges(gram, counts[films], original[films] == films, training)
 
     order = np.lexsort((-weights, films[source]))
     edges = Ragged.group(films[source[order]], order, len(original))
@@ -35,12 +33,18 @@ def fit_edges(ratings: Ratings, original: Array) -> tuple[Ragged, Array]:
     return Ragged.group(movies, films[target[edges.values[at]]], len(original)), weights[edges.values[at]]
 
 
-def _edges(gram: Cooccurrence, counts: Array, is_original: Array) -> tuple[Array, Array, Array]:
+def _edges(
+    gram: Cooccurrence, counts: Array, is_original: Array, training: Training
+) -> tuple[Array, Array, Array]:
     """Parallel arrays of each edge's source, target and weight."""
+    most_sources, most_edges, penalty = (
+        training.setting(f"graph.{name}") for name in ("sources", "edges", "penalty")
+    )
     discounts = (gram.diagonal + np.float32(10)) ** np.float32(-0.7)
-    sources, products = gram.strongest(discounts, np.minimum(counts + EXTRA_SOURCES, SOURCES))
-    source, target, limits = sources.values, sources.rows, np.minimum(2 * counts, EDGES)
-    penalties = PENALTY + DROPOUT * gram.diagonal
+    sources, products = gram.strongest(discounts, np.minimum(counts + EXTRA_SOURCES, most_sources))
+    # A film with n ratings gets at most 2n edges, as it cannot tell more apart.
+    source, target, limits = sources.values, sources.rows, np.minimum(2 * counts, most_edges)
+    penalties = penalty + DROPOUT * gram.diagonal
     weights = ridge_weights(gram, sources, products, penalties)
     kept = _among_strongest(source, weights * is_original[target], limits)
 
@@ -54,7 +58,7 @@ def _edges(gram: Cooccurrence, counts: Array, is_original: Array) -> tuple[Array
     stranded = (np.bincount(source, weights > 0, len(counts)) == 0)[target] & is_original[source]
     source, target = np.append(source, target[stranded]), np.append(target, source[stranded])
     weights = np.append(
-        weights, products[stranded] / (gram.diagonal + np.float32(PENALTY))[source[len(kept) :]]
+        weights, products[stranded] / (gram.diagonal + np.float32(penalty))[source[len(kept) :]]
     )
     kept = _among_strongest(source, weights, limits)
     return source[kept], target[kept], weights[kept]

@@ -65,7 +65,7 @@ class Additions:
         def row(pair: tuple[str, str]) -> tuple[object, ...]:
             new, old = events[pair], loaded.get(pair, [])
             ratings = sum(e.rating is not None for e in new) - sum(e.rating is not None for e in old)
-            return *pair, json.dumps(new), ratings, len(new) - len(old) - ratings
+            return *pair, json.dumps([e.as_row() for e in new]), ratings, len(new) - len(old) - ratings
 
         self._run_many("REPLACE INTO added_events VALUES (?, ?, ?, ?, ?)", map(row, events))
 

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -25,7 +25,7 @@ CREATE TABLE IF NOT EXISTS people (name TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS entries (
     person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
     title TEXT NOT NULL, year INTEGER, imdb_id TEXT, tmdb_id TEXT, original_title TEXT,
-    rating REAL, timestamp INTEGER, chosen TEXT, movie_id TEXT, likely_id TEXT
+    rating REAL, timestamp INTEGER, chosen TEXT, movie_id TEXT, likely_id TEXT, sequence INTEGER
 );
 CREATE INDEX IF NOT EXISTS entries_by_person ON entries (person);
 """
@@ -56,6 +56,8 @@ class Database:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         connection = sqlite3.connect(self._folder / "reelgraph.sqlite", timeout=60, isolation_level=None)
         connection.executescript(SCHEMA + additions.SCHEMA)
+        with suppress(sqlite3.OperationalError):  # only format 1 lacks the column
+            connection.execute("ALTER TABLE entries ADD COLUMN sequence INTEGER")
         return connection
 
     @contextmanager

@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -25,19 +26,17 @@ T = TypeVar("T")
 class Folders:
     def __init__(self, parent: Path, database: Database) -> None:
         self._folder, self._database = parent, database
-        self._indexes: dict[Path, tables.UserIndex] = {}
+        self._index, self._times = (lru_cache(1)(tables.read_index), lru_cache(1)(tables.read_times))
 
     def switch(self, state: State, name: str) -> None:
         """Until this is called, a load's folder is the one that is named by its id."""
         self._database.connection.execute("REPLACE INTO folder VALUES (1, ?, ?)", [state.load_id, name])
 
     def index(self, state: State) -> tables.UserIndex:
-        def mapped(folder: Path) -> tables.UserIndex:
-            if (index := self._indexes.get(folder)) is None:
-                self._indexes = {folder: (index := tables.read_index(folder))}
-            return index
+        return self.read(state, self._index)
 
-        return self.read(state, mapped)
+    def times(self, state: State) -> tables.Times:
+        return self.read(state, self._times)
 
     def read(self, state: State, how: Callable[[Path], T]) -> T:
         """Read the load's tables. A `forget` or a `load` may delete the folder that a transaction knows."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from loader.core.entry import Entry
 from loader.core.errors import ReelgraphError
-from loader.core.events import Event, Events, with_added
+from loader.core.events import Events, with_added
 from loader.core.precedence import latest_entries
 from loader.core.properties import Properties
 from recommender.models.ratings import SEEN, UNSURE
@@ -25,6 +25,7 @@ from recommender.store.protocol import (
     Held,
     History,
     LoadedUserError,
+    Moment,
     Records,
     Save,
     State,
@@ -100,7 +101,7 @@ class EmbeddedStore:
     def detach(self, save: Save) -> None:
         raise _not_neo4j()
 
-    def read(self) -> Dataset:
+    def read(self, *, timed: bool = False) -> Dataset:
         from loader.core.dataset import Dataset
         from loader.join.adding import with_events
 
@@ -110,8 +111,9 @@ class EmbeddedStore:
             for person in people:
                 for movie, entry in latest_entries(self._rows(person)).items():
                     if entry.rating:
-                        events.setdefault((person, movie), []).append(Event(entry.rating))
-        films, ratings = self.films(), self._folders.read(state.require_loaded(), tables.read_ratings)
+                        events.setdefault((person, movie), []).append(entry.event)
+        ratings = self._folders.read(state.require_loaded(), lambda at: tables.read_ratings(at, timed=timed))
+        films = self.films()
         self.state().require_load(state.load_id)
         return Dataset.of(films.name, films.movies, with_events(ratings, events, users), films.links)
 
@@ -184,6 +186,16 @@ class EmbeddedStore:
         rated = {movie: entry.rating for movie, entry in latest.items() if entry.rating}
         return unsure | dict.fromkeys(latest, SEEN) | history_of(rows or ()) | rated
 
+    def moments(self, user: str) -> list[Moment]:
+        with self._database.transaction("DEFERRED") as state:
+            entries, added = self._rows(user), self._added.events(user)
+            loaded = self._folders.index(state).moments(user, self._folders.times(state))
+        return [
+            *(moment for moment in loaded if (user, moment[0]) not in added),
+            *((movie, event.timestamp, event.sequence) for (_, movie), own in added.items() for event in own),
+            *((movie, entry.timestamp, entry.sequence) for movie, entry in latest_entries(entries).items()),
+        ]
+
     def held(self, user: str, movies: Collection[str] | None = None) -> Held | None:
         with self._database.transaction("DEFERRED") as state:
             return self._held(state, user, movies)
@@ -205,9 +217,7 @@ class EmbeddedStore:
         with self._writing(load_id):
             events = self._added.events(person)
             for movie, entry in latest_entries(self._rows(person)).items():
-                events[person, movie] = with_added(
-                    events.get((person, movie), ()), [Event(entry.rating, entry.timestamp)]
-                )
+                events[person, movie] = with_added(events.get((person, movie), ()), [entry.event])
             self._added.put_events(events, {})
             self._added.add_users([person])
             self._database.connection.execute("DELETE FROM people WHERE name = ?", [person])
@@ -259,7 +269,7 @@ class EmbeddedStore:
         return Held(is_person, {pair: own for pair, own in events.items() if own})
 
     def _loaded_events(self, state: State, pairs: Collection[tuple[str, str]]) -> Events:
-        return self._folders.index(state).events(pairs, self._folders.read(state, tables.read_times))
+        return self._folders.index(state).events(pairs, self._folders.times(state))
 
     def _rows(self, user: str, movies: list[str] | None = None) -> dict[Entry, int]:
         """A person's entries, and each one's row."""
@@ -280,7 +290,7 @@ class EmbeddedStore:
             "DELETE FROM entries WHERE rowid = ?", [[old[gone]] for gone in old.keys() - new]
         )
         added = [[user, *vars(entry).values()] for entry in new if entry not in old]
-        database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", added)
+        database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", added)
         return list(new)
 
     @property

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, get_type_hints
+from typing import TYPE_CHECKING, NamedTuple, get_type_hints
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from loader.core.packed import Array, Strings
 from loader.core.schema import KINDS
 from recommender.models.ratings import Ratings
 from recommender.store import arrays
+from recommender.store.protocol import Moment
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,6 +25,19 @@ if TYPE_CHECKING:
     from loader.core.dataset import Dataset
 
 NO_TIME = np.iinfo(np.int64).min
+COLUMNS = ["user_id", "movie_id", "rating", "timestamp"]  # of the ratings in Parquet
+
+
+class Times(NamedTuple):
+    """Parallel to the loaded ratings."""
+
+    timestamps: Array
+    sequences: Array
+
+    def of(self, span: slice) -> tuple[list[int | None], list[int]]:
+        return [None if at == NO_TIME else at for at in self.timestamps[span].tolist()], self.sequences[
+            span
+        ].tolist()
 
 
 @dataclass(frozen=True)
@@ -51,8 +65,14 @@ class UserIndex:
         movies = map(self._movie_ids.__getitem__, self.ratings.movies.values[span].tolist())
         return list(zip(movies, self.ratings.stars[span].tolist(), strict=True))
 
-    def events(self, pairs: Collection[tuple[str, str]], times: Array) -> Events:
-        """Those of these users and movies. `times` is parallel to the ratings."""
+    def moments(self, user: str, times: Times) -> list[Moment]:
+        if (row := self.user_ids.find(user)) is None:
+            return []
+        movies = map(self._movie_ids.__getitem__, self.ratings.movies[row].tolist())
+        return list(zip(movies, *times.of(self.ratings.movies.span(row)), strict=True))
+
+    def events(self, pairs: Collection[tuple[str, str]], times: Times) -> Events:
+        """Those of these users and movies."""
         wanted, events = defaultdict(list), Events()
         for user, movie in pairs:
             wanted[user].append(movie)
@@ -64,8 +84,8 @@ class UserIndex:
             for movie in movies:
                 if (position := positions[movie]) is not None:
                     span = slice(*own.searchsorted([position, position + 1]) + start)
-                    found = zip(self.ratings.stars[span].tolist(), times[span].tolist(), strict=True)
-                    if listed := [Event(stars or None, None if at == NO_TIME else at) for stars, at in found]:
+                    found = zip(self.ratings.stars[span].tolist(), *times.of(span), strict=True)
+                    if listed := [Event(stars or None, *when) for stars, *when in found]:
                         events[user, movie] = listed
         return events
 
@@ -85,11 +105,10 @@ def read_index(folder: Path) -> UserIndex:
     return UserIndex(**arrays.load(get_type_hints(UserIndex), folder / "users.arrays", {"n_views": 0}))
 
 
-def read_times(folder: Path) -> Array:
-    if not (folder / "times.arrays").exists():  # format 1 has none
-        _write_times(read_ratings(folder, "timestamp"), folder)
-    times: Array = arrays.load({"times": Array}, folder / "times.arrays")["times"]
-    return times
+def read_times(folder: Path) -> Times:
+    if not (folder / "moments.arrays").exists():  # format 1 has none, and did not keep the order of the file
+        _write_times(_read_columns(folder, ["timestamp"]).assign(sequence=0), folder)
+    return Times(**arrays.load(get_type_hints(Times), folder / "moments.arrays"))
 
 
 def read_films(folder: Path, name: str) -> Dataset:
@@ -104,20 +123,20 @@ def read_films(folder: Path, name: str) -> Dataset:
     return Dataset.of(name, pd.read_parquet(folder / "movies.parquet"), None, links)
 
 
-def read_ratings(folder: Path, *more_columns: str) -> pd.DataFrame:
+def read_ratings(folder: Path, *, timed: bool) -> pd.DataFrame:
     import pandas as pd
 
-    if _checksums(folder.glob("*.parquet")) != sorted((folder / "checksums").read_bytes().split()):
-        raise arrays.DamagedFileError(folder)
-    return pd.read_parquet(
-        folder / "ratings.parquet", columns=["user_id", "movie_id", "rating", *more_columns]
-    )
+    ratings = _read_columns(folder, COLUMNS[:3])
+    if timed:
+        for name, values in zip(("timestamp", "sequence"), read_times(folder), strict=True):
+            ratings[name] = pd.arrays.IntegerArray(np.asarray(values, np.int64), values == NO_TIME)
+    return ratings
 
 
 def read_without(folder: Path, user: str) -> Dataset:
     from loader.core.dataset import Dataset
 
-    films, ratings = read_films(folder, ""), read_ratings(folder, "timestamp")
+    films, ratings = read_films(folder, ""), read_ratings(folder, timed=True)
     ratings = ratings[ratings["user_id"] != user]
     ratings["user_id"] = ratings["user_id"].cat.remove_unused_categories()
     return Dataset.of("", films.movies, ratings, films.links)
@@ -126,7 +145,7 @@ def read_without(folder: Path, user: str) -> Dataset:
 def write(dataset: Dataset, folder: Path) -> None:
     folder.mkdir()
     links = {kind.table: table for kind, table in dataset.links.items()}
-    for name, table in {"movies": dataset.movies, "ratings": dataset.ratings, **links}.items():
+    for name, table in {"movies": dataset.movies, "ratings": dataset.ratings[COLUMNS], **links}.items():
         table.to_parquet(folder / f"{name}.parquet", index=False)
         arrays.sync(folder / f"{name}.parquet")
     (folder / "checksums").write_bytes(b" ".join(_checksums(folder.glob("*.parquet"))))
@@ -143,9 +162,20 @@ def write(dataset: Dataset, folder: Path) -> None:
     arrays.sync(folder.parent)
 
 
+def _read_columns(folder: Path, columns: list[str]) -> pd.DataFrame:
+    import pandas as pd
+
+    if _checksums(folder.glob("*.parquet")) != sorted((folder / "checksums").read_bytes().split()):
+        raise arrays.DamagedFileError(folder)
+    return pd.read_parquet(folder / "ratings.parquet", columns=columns)
+
+
 def _write_times(ratings: pd.DataFrame, folder: Path) -> None:
-    times = ratings["timestamp"].to_numpy(np.int64, na_value=NO_TIME)
-    arrays.save(arrays.dump({"times": times}), folder / "times.arrays")
+    times = Times(
+        ratings["timestamp"].to_numpy(np.int64, na_value=NO_TIME),
+        ratings["sequence"].to_numpy(np.int32, na_value=0),
+    )
+    arrays.save(arrays.dump(times._asdict()), folder / "moments.arrays")
 
 
 def _check(folder: Path, paths: Iterable[Path]) -> None:

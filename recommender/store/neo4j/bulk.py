@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from neo4j import Record
 
 from loader.core.dataset import Dataset
-from loader.core.events import in_seconds
+from loader.core.events import MILLISECONDS, in_seconds
 from loader.core.packed import Array
 from loader.core.schema import MOVIE, MOVIE_COLUMNS, USER, Node
 from loader.join.adding import with_events
@@ -53,17 +54,19 @@ def stage_dataset(job: Job, dataset: Dataset) -> None:
         job.write_edges(
             kind.relationship, *((entity, movie) if kind.is_maker else (movie, entity)), properties
         )
-    is_view = dataset.ratings["rating"].isna()
-    ratings = dataset.ratings[~is_view] if is_view.any() else dataset.ratings
-    for name, table in {"RATED": ratings, "VIEWED": dataset.ratings[is_view].drop(columns="rating")}.items():
+    rows, is_view = dataset.ratings, dataset.ratings["rating"].isna()
+    if rows["timestamp"].isna().all():
+        rows = rows.drop(columns=["timestamp", "sequence"])
+    ratings = rows[~is_view] if is_view.any() else rows
+    for name, table in {"RATED": ratings, "VIEWED": rows[is_view].drop(columns="rating")}.items():
         properties = {column: table[column].array for column in table.columns[2:]}
         job.write_edges(name, ends(USER, table["user_id"]), ends(MOVIE, table["movie_id"]), properties, True)
 
 
-def read_dataset(connection: Connection, graphs: Graphs, name: str) -> Dataset:
+def read_dataset(connection: Connection, graphs: Graphs, name: str, timed: bool) -> Dataset:
     known = films.read(connection, graphs, name)
     movie_ids = known.movies["movie_id"].tolist()
-    ratings = read_ratings(connection, graphs.attached or graphs.own, movie_ids)
+    ratings = read_ratings(connection, graphs.attached or graphs.own, movie_ids, timed=timed)
     # Only their times can settle a film that was rated twice, or that both graphs have an event for.
     unclear, users = _rated_twice(ratings), []
     if graphs.attached:
@@ -94,16 +97,15 @@ def read_ratings(
     nodes = np.array([*nodes, np.iinfo(np.int64).max], np.int64)  # which stands for any other node
     to_stars = np.float32(5 / schema.sections["rating"]["scale"])
 
-    def history(rated: list[int], ratings: list[float], times: list[object]) -> list[Array]:
+    def history(rated: list[int], ratings: list[float], *timing: list[Any]) -> list[Array]:
         found = nodes.searchsorted(rated)
         movies = np.where(nodes[found] == rated, positions[found], np.int32(-1))
         order = np.argsort(movies)[np.count_nonzero(movies < 0) :]  # less those that are no known movie
         stars = (np.array(ratings, np.float32)[order] * to_stars).clip(FEWEST_STARS, 5)
-        return [
-            movies[order],
-            stars,
-            *([np.array([*map(in_seconds, times)], np.float64)[order]] if timed else []),
-        ]
+        if not timed:
+            return [movies[order], stars]
+        times, sequences = (each or [np.nan] * len(rated) for each in timing)
+        return [movies[order], stars, _in_seconds(times)[order], np.array(sequences, np.float64)[order]]
 
     def consume(records: Iterable[Record]) -> dict[str, list[list[Array]]]:
         by_user: dict[str, list[list[Array]]] = {}  # an attached graph may have several nodes for one
@@ -111,20 +113,37 @@ def read_ratings(
             by_user.setdefault(user, []).append(history(*lists))
         return by_user
 
-    times = "collect(coalesce(r.timestamp, NaN))" if timed else "collect(null)"
-    text = schema.statement("read/ratings", users=schema.statement(users), times=times)
+    def listed(name: str) -> str:
+        """Nothing where a user has no such value at all, which spares data without times the traffic."""
+        if not timed or (value := schema.names[name]) == "null":
+            return "collect(null)"
+        return f"CASE WHEN count({value}) > 0 THEN collect(coalesce({value}, NaN)) END"
+
+    names = {"users": schema.statement(users), "times": listed("time"), "sequences": listed("sequence")}
+    text = schema.statement("read/ratings", **names)
     by_user = connection.stream(text, consume)
     user_ids = sorted(by_user)
     lengths = [sum(len(part[0]) for part in by_user[user]) for user in user_ids]
-    parts = [history([], [], []), *(part for user in user_ids for part in by_user.pop(user))]
-    movies, stars, *seconds = map(np.concatenate, zip(*parts, strict=True))
+    parts = [history([], [], [], []), *(part for user in user_ids for part in by_user.pop(user))]
+    movies, stars, *timing = map(np.concatenate, zip(*parts, strict=True))
     codes = np.repeat(np.arange(len(user_ids), dtype=np.int32), lengths)
     table = {
         "user_id": pd.Categorical.from_codes(codes, pd.Index(user_ids, dtype="string")),
         "movie_id": pd.Categorical.from_codes(movies, pd.Index(movie_ids, dtype="string")),
         "rating": stars,
     }
-    return pd.DataFrame(table | ({"timestamp": integers(*seconds)} if timed else {}), copy=False)
+    times = dict(zip(("timestamp", "sequence"), map(integers, timing), strict=False))
+    return pd.DataFrame(table | times, copy=False)
+
+
+def _in_seconds(times: list[Any]) -> Array:
+    """NaN for no time. Plain seconds, the usual case, need no look at each."""
+    if (
+        set(map(type, times)) <= {int, float}
+        and not (abs(seconds := np.array(times, float)) > MILLISECONDS).any()
+    ):
+        return seconds
+    return np.array([*map(in_seconds, times)], float)
 
 
 def _rated_twice(ratings: pd.DataFrame) -> pd.DataFrame:

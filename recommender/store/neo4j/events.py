@@ -8,6 +8,7 @@ from loader.core.events import Event, Events, in_seconds, with_added
 from recommender.models.ratings import FEWEST_STARS
 from recommender.store.neo4j.connection import Reader, Transaction
 from recommender.store.neo4j.schema import Graphs, Schema
+from recommender.store.protocol import Moment
 
 Pair = tuple[str, str]  # a user and a movie
 Edges = dict[Pair, list[tuple[Event, str]]]  # each event with its edge's id
@@ -36,9 +37,15 @@ def edges(reader: Reader, schema: Schema, wanted: str | Collection[Pair]) -> Edg
     else:
         records = reader.read(schema.statement("events/of_pairs"), pairs=list(wanted))
     found: Edges = defaultdict(list)
-    for user, movie, rating, time, edge in records[0]["events"]:
-        found[user, movie].append((Event(in_stars(rating, schema), in_seconds(time)), edge))
+    for user, movie, rating, time, sequence, edge in records[0]["events"]:
+        found[user, movie].append((Event(in_stars(rating, schema), in_seconds(time), sequence), edge))
     return found
+
+
+def moments(reader: Reader, schema: Schema, user: str) -> list[Moment]:
+    types = schema.names["events"] + (f"|{schema.names['WATCHED']}" if schema.own else "")
+    found = reader.read(schema.statement("read/moments", types=types), userId=user)[0]["moments"]
+    return [(movie, in_seconds(time), sequence) for movie, time, sequence in found]
 
 
 def in_stars(rating: float | None, schema: Schema) -> float | None:
@@ -65,7 +72,7 @@ class Writer:
                     wanted[event] -= 1
                 elif event.rating is None or pair[0] not in people:  # a person's follows from their entry
                     gone.append(edge)
-            rows += [(*pair, *event) for event in wanted.elements()]
+            rows += [(*pair, *event.as_row()) for event in wanted.elements()]
         if gone or rows:
             self._transaction.make_stand_ins({row[1] for row in rows})
             result = self._transaction.run_own("events/write", oldEdges=gone, rows=rows)
@@ -74,6 +81,8 @@ class Writer:
 
     def _beside_theirs(self, pair: Pair, events: list[Event]) -> Counter[Event]:
         """Those that need edges of Reelgraph's own."""
+        # Of equal views a Counter keeps the first, and the latest arrival has to stand for them.
+        events = sorted(events, key=lambda event: -(event.sequence or 0))
         theirs, wanted = Counter(event for event, _ in self._theirs.get(pair, ())), Counter(events)
         if theirs and not events and pair not in self._ours:
             raise _theirs(pair)

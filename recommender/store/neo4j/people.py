@@ -44,7 +44,7 @@ def edit(
     had = {tuple(edge): relationship for relationship, *edge in record["edges"]}
     derived, edges = _edges(old), _edges(new) if linked else set()
     # An edge that someone wrote in Cypher stays, until an entry for its film takes its place.
-    entered = {movie for movie, _, _ in edges}
+    entered = {movie for movie, *_ in edges}
     gone = [had[edge] for edge in had.keys() - edges if edge in derived or edge[0] in entered]
     transaction.make_stand_ins(entered)
     transaction.run_own(
@@ -75,5 +75,5 @@ def _with_nodes(found: Iterable[tuple[str, dict[str, Any]]]) -> dict[Entry, str]
     return {from_properties(Entry, properties): node for node, properties in found}
 
 
-def _edges(record: Iterable[Entry]) -> set[tuple[str, float | None, int | None]]:
-    return {(movie, entry.rating, entry.timestamp) for movie, entry in latest_entries(record).items()}
+def _edges(record: Iterable[Entry]) -> set[tuple[str, float | None, int | None, int | None]]:
+    return {(movie, *entry.event.as_row()) for movie, entry in latest_entries(record).items()}

@@ -16,7 +16,11 @@ from recommender.store.protocol import Dropped
 ON_NODES = {RETIRED.node(kind).label: [kind.key, "name", "likes", "reelgraph"] for kind in KINDS}
 ON_NODES[RETIRED.node(USER).label] = [USER.key, "name", "reelgraph", digests.PROPERTY]
 _LINKS = {kind: {kind.relationship: list(kind.link_properties)} for kind in KINDS}
-_OF_USERS = {"RATED": ["rating", "timestamp"], "VIEWED": ["timestamp"], "AFFINE": ["likeability"]}
+_OF_USERS = {
+    "RATED": ["rating", "timestamp", "sequence"],
+    "VIEWED": ["timestamp", "sequence"],
+    "AFFINE": ["likeability"],
+}
 _OF_MOVIES = {"LEADS_TO": ["weight"], "SIMILAR": ["weight"], "PERCEIVED_AS": ["probability"]}
 _OF_MOVIES |= {kind.relationship: list(kind.link_properties) for kind in KINDS if not kind.is_maker}
 EDGES = {

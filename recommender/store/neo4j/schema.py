@@ -84,6 +84,7 @@ class Schema:
             "events": f"{rated}|{self.relationship('view')}",
             "stars": stars if self.own else f"CASE WHEN r:{rated} THEN toFloatOrNull({stars}) END",
             "time": f"CASE WHEN r:{rated} THEN {times[0]} ELSE {times[1]} END",
+            "sequence": "toIntegerOrNull(r.sequence)" if self.own else "null",
             "to": ">" if self.own else "",  # their edges may point either way
             "mark": "" if self.own else "reelgraph: true",  # on an edge of ours among theirs
             "andMark": "" if self.own else ", reelgraph: true",

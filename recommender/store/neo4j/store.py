@@ -35,6 +35,7 @@ from recommender.store.protocol import (
     Held,
     History,
     LoadedUserError,
+    Moment,
     Records,
     Save,
     State,
@@ -138,8 +139,8 @@ class Neo4jStore:
         elif not indexes.drop_state(self._connection):  # all that an `attach` writes before the node
             raise attaching.nothing_attached()
 
-    def read(self) -> Dataset:
-        return self._of_one_load(bulk.read_dataset)
+    def read(self, *, timed: bool = False) -> Dataset:
+        return self._of_one_load(partial(bulk.read_dataset, timed=timed))
 
     def films(self) -> Dataset:
         return self._of_one_load(films.read)
@@ -185,7 +186,8 @@ class Neo4jStore:
         def publish(transaction: Transaction) -> None:
             state = transaction.state.after_training(weights)
             state = changed(state, has_properties=state.has_properties or has_properties)
-            transaction.set_state(state, settings=weights.settings.to_json())
+            favourites = int(weights.training.setting("rule.favourites"))  # for rule/likeability.cypher
+            transaction.set_state(state, settings=weights.settings.to_json(), favourites=favourites)
 
         def refresh(name: str, transaction: Transaction) -> None:
             if events.users_among(transaction, OWN, [name]).get(name):
@@ -225,6 +227,11 @@ class Neo4jStore:
         if not (known or rows):
             return None
         return dict.fromkeys(likely, UNSURE) | dict.fromkeys(seen, SEEN) | history_of(rows)
+
+    def moments(self, user: str) -> list[Moment]:
+        return [
+            each for schema in self._graphs.all for each in events.moments(self._connection, schema, user)
+        ]
 
     def held(self, user: str, movies: Collection[str] | None = None) -> Held | None:
         parts = self._graphs

@@ -51,12 +51,13 @@ export function graphOf(film, listed) {
 /** What stands between the films. "Because you liked" rests on who watches what. */
 function between({ kind, name, text }) {
   if (NAMED.includes(kind)) return { label: name, caption: kind };
-  if (kind === "popular") return { label: text };
+  if (kind === "popular" || kind === "rising") return { label: text };
+  if (kind === "next") return { label: "Watched in a row" };
   return { label: kind === "traits" ? "Shared traits" : "Similar audience" };
 }
 
 function opinion(reason, id) {
   const rating = reason.who === "you" && entryOf(id)?.rating;
   if (rating) return `you gave ${rating} ★`;
-  return reason.kind === "watched" ? "watched" : "liked";
+  return ["watched", "next"].includes(reason.kind) ? "watched" : "liked";
 }

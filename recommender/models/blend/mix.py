@@ -1,0 +1,43 @@
+"""How much each part of `blend` counts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from loader.core.packed import Array
+from recommender.models.ratings import Ratings
+from recommender.models.training import Training
+from recommender.models.traits.model import has_stars
+
+OF_TIME = ("breadth", "rise", "vogue", "diary")  # the parts of a `Mix` that are off without times
+
+
+@dataclass(frozen=True)
+class Mix:
+    """These are the settings `blend.walk` and so on."""
+
+    walk: float  # for a long history
+    short: float  # at a history of this length, the embedding counts half, and the walk a quarter
+    makers: float
+    genres: float
+    liking: float
+    breadth: float  # the share of the walk's weight that goes to the embedding
+    rise: float
+    vogue: float
+    diary: float
+
+    @classmethod
+    def of(cls, training: Training) -> Mix:
+        mix = cls(*(training.setting(f"blend.{each.name}") for each in fields(cls)))
+        if not training.ratings.has_times():
+            mix = replace(mix, **dict.fromkeys(OF_TIME, 0))
+        # A view says less than a rating, so a history counts as short for longer.
+        return mix if has_stars(training.ratings) else replace(mix, short=2 * mix.short)
+
+    def shortness(self, histories: Ratings) -> Array:
+        """A column: 1 for an empty history, and toward 0 for a long one."""
+        lengths = histories.movies.lengths.astype(np.float32)[:, None]
+        short: Array = self.short / (self.short + lengths + 1e-6)
+        return short
