@@ -1,11 +1,12 @@
 """`blend` beside tuned peers on the same splits, and beside itself with each part turned off.
 
-python -m benchmarks.ranking [future|next|ml-1m|ml-100k|views|ml-latest-small|hetrec|mended|ablation]...
+python -m benchmarks.ranking [PART]...    # see PARTS
 """
 
 import sys
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from types import SimpleNamespace
 
 import numpy as np
@@ -16,9 +17,9 @@ from recommender.evaluation.options import Experiment
 from recommender.evaluation.protocols import PROTOCOLS
 from recommender.models.blend.model import Blend
 from recommender.models.next.model import Next
-from recommender.models.numerics.top import NEVER
+from recommender.models.numerics.top import NEVER, top
 from recommender.models.protocol import Scope
-from recommender.models.ratings import viewed
+from recommender.models.ratings import Ratings, viewed
 from recommender.models.walk.model import Walk
 
 
@@ -47,7 +48,10 @@ ABLATIONS = {
     "no walk": without(walk=0),
     "no embedding": without(short=0),
     "no makers": without(makers=0),
-    "no genre fit": without(genres=0),
+    "no content": without(content=0),
+    "no focus": without(focus=0),
+    "no likeness in genres": without(genres=0),
+    "no likeness in themes": without(themes=0),
     "no like probability": without(liking=0),
 }
 
@@ -120,6 +124,21 @@ def mended():
     report("holdout", training_on("ml-1m", "hetrec"), {}, ["blend", "rule"])
 
 
+def unrated():
+    beside_peers("ml-latest-small", "new-movie", extras=["imdb-layout", "film-facts.csv"])
+    report("new-user", training_on("ml-latest-small", "imdb-layout", "film-facts.csv"), {}, ["blend"])
+    data = training_on("ml-latest-small")
+    print("\nOf ten, in the genre of three of its ten most rated films")
+    for genre, name in data.graph.genres.items():
+        films = data.graph.films[genre]
+        ten = films[np.argsort(-data.ratings.counts()[films], kind="stable")[:10]]
+        triples = Ratings.of(
+            [dict.fromkeys(three, 5.0) for three in combinations(ten, 3)], len(data.original)
+        )
+        scores = data.once(Blend.fit).score(triples, Scope())
+        print(f"{name} {10 * np.isin(scores.movies[top(scores.values, 10).values], films).mean():.1f}")
+
+
 PARTS = {
     "future": future,
     "next": next_film,
@@ -129,6 +148,7 @@ PARTS = {
     "ml-latest-small": partial(beside_peers, "ml-latest-small", "likes", "new-user", "taste"),
     "hetrec": partial(beside_peers, "hetrec", "holdout", "new-movie", unmended=True),
     "mended": mended,
+    "unrated": unrated,
     "ablation": ablation,
 }
 

@@ -5,12 +5,14 @@ from types import SimpleNamespace
 import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
 from scipy import linalg, sparse
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from recommender.evaluation.baselines import BASELINES, PENALTIES, Baseline, RecentlyPopular
 from recommender.evaluation.ease import Ease, inputs
 from recommender.models.blend.recency import Trends
+from recommender.models.description import Description
 
 INPUT, INPUTS = {"power": 1, "likes": 0}, {"power": (0, 1, 2), "likes": (0, 1)}
 
@@ -41,11 +43,20 @@ def trending_ease(training, rise, vogue, **settings):
     return SimpleNamespace(scores=lambda histories: ease.scores(histories) * factors)
 
 
-def content_ridge(training, power, likes, penalty, people):
-    """Each user's ratings regressed on the movies' people, genres and year. It scores only unrated movies."""
+def content_ridge(training, power, likes, penalty, people, text, votes):
+    """Kernel ridge from the movies' descriptions to each user's ratings. It scores only unrated movies.
+
+    A Gaussian kernel on the outside votes and their average, `votes` wide, is multiplied into the others.
+    """
     read, graph, rated = reader(training, power, likes), training.graph, training.ratings.counts() > 0
-    credits, kinds = people * graph.maker_matrix(), normalize(graph.genres_and_eras())
-    kernel = (credits[rated] @ credits.T).toarray() + kinds[rated] @ kinds.T
+    known = training.once(Description.of)
+    linked = sparse.hstack([people * known.links, text * known.themes], "csr")
+    kinds = normalize(np.hstack([graph.genre_matrix(), known.eras()]))
+    kernel = (linked[rated] @ linked.T).toarray() + kinds[rated] @ kinds.T + 0.25
+    if (voted := graph.facts.votes > 0).any():
+        average = (graph.facts.average - graph.facts.average[voted].mean()) / graph.facts.average[voted].std()
+        places = np.column_stack([np.where(voted, known.fame, -2), 0.5 * average * voted]).astype(np.float32)
+        kernel *= rbf_kernel(places[rated], places, gamma=votes**-2)
     gram = kernel[:, rated] + penalty * np.eye(rated.sum(), dtype=np.float32)
     weights = np.zeros((len(rated), len(rated)), np.float32)
     weights[np.ix_(rated, ~rated)] = linalg.cho_solve(linalg.cho_factor(gram), kernel[:, ~rated])
@@ -68,8 +79,14 @@ COLLABORATIVE = {
 BY_CONTENT = {
     "ridge": Baseline(
         content_ridge,
-        INPUT | {"penalty": 30, "people": 1},
-        {"penalty": [1, 3, 10, 30, 100, 300], "people": [0.5, 1, 2, 4], **INPUTS},
+        INPUT | {"penalty": 10, "people": 1, "text": 1, "votes": 1},
+        {
+            "penalty": [1, 3, 10, 30, 100, 300],
+            "people": [0.25, 0.5, 1, 2, 4],
+            "text": [0.5, 1, 2],
+            "votes": [0.5, 1, 2],
+            **INPUTS,
+        },
     )
 }
 TIMED = {

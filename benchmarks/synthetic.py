@@ -12,14 +12,20 @@ SHAPES = {"10m-shape": (70_000, 10_700, 10_000_000), "32m-shape": (200_000, 87_0
 GENRES = "Action Adventure Animation Children Comedy Crime Documentary Drama Fantasy Film-Noir Horror Musical"
 GENRES = np.array(f"{GENRES} Mystery Romance Sci-Fi Thriller War Western".split())
 NICHES, TRAITS = 300, 8
+FILM_EVERY = 100  # a film's IMDb id is this times its own
+TAGGED = 16  # one rating in so many has a tag too, as in ML-32M
 
 
 def folder_of(name):
     """Written once, and kept in the cache folder."""
     folder = user_cache_path("reelgraph", appauthor=False) / "benchmarks" / name
-    if not (folder / "movies.csv").exists():
+    if not (folder / "links.csv").exists():
         write(folder, *SHAPES[name])
     return folder
+
+
+def made_up_words(rng):
+    return ["".join(letters).title() for letters in rng.choice(list("aaeeiioubcdfghklmnprstv"), (20_000, 6))]
 
 
 def write(folder: Path, users, movies, ratings):
@@ -64,7 +70,7 @@ def write(folder: Path, users, movies, ratings):
         pa.table(table), folder / "ratings.csv", pyarrow.csv.WriteOptions(quoting_header="none")
     )
 
-    words = ["".join(letters).title() for letters in rng.choice(list("aaeeiioubcdfghklmnprstv"), (20_000, 6))]
+    words = made_up_words(rng)
     names = zip(
         rng.choice(words, movies), rng.choice(words, movies), rng.integers(1930, 2024, movies), strict=True
     )
@@ -75,3 +81,11 @@ def write(folder: Path, users, movies, ratings):
         "genres": ["|".join(sorted({*pair})) for pair in genres],
     }
     pd.DataFrame(catalogue).to_csv(folder / "movies.csv", index=False)
+
+    tags = pd.DataFrame(table).iloc[::TAGGED].drop(columns="rating")
+    # A niche has its usual tags, and there is a long tail of others.
+    numbers = niche[movie[::TAGGED]] * 50 + rng.zipf(1.25, len(tags)) % 150_000
+    first, second = (np.array(words)[part % len(words)] for part in (numbers, numbers // 7))
+    tags.assign(tag=np.char.add(np.char.add(first, " "), second)).to_csv(folder / "tags.csv", index=False)
+    ids = catalogue["movieId"]
+    pd.DataFrame({"movieId": ids, "imdbId": ids * FILM_EVERY}).to_csv(folder / "links.csv", index=False)

@@ -20,6 +20,7 @@ from recommender.evaluation import splits
 from recommender.evaluation.metrics import mean_and_error
 from recommender.evaluation.options import Experiment
 from recommender.evaluation.ratings import forecast_hidden
+from recommender.models.description import Description
 from recommender.models.settings import SETTINGS
 from recommender.models.training import Training
 from recommender.models.traits.model import Traits
@@ -68,7 +69,8 @@ def factorization_machine(split, graph, sweeps):
     """myFM's ordered probit, given what the trait model's priors are: who rated what, genres and year."""
     rated = split.train.matrix()
     users = [sparse.eye(rated.shape[0]), normalize(rated)]
-    movies = [sparse.eye(rated.shape[1]), normalize(rated.T), sparse.csr_array(graph.genres_and_eras())]
+    described = np.hstack([graph.genre_matrix(), Description(graph).eras()])
+    movies = [sparse.eye(rated.shape[1]), normalize(rated.T), sparse.csr_array(described)]
 
     def blocks(table):
         return [

@@ -9,8 +9,9 @@ import pandas as pd
 from loader.core.dataset import Dataset
 from loader.core.errors import DataError, UsageError
 from loader.core.messages import Message, Option
-from loader.formats import downloads, hetrec, imdb, movielens
+from loader.formats import downloads, hetrec, movielens
 from loader.formats.assemble import Source
+from loader.formats.imdb import files as imdb
 from loader.formats.own import tables
 from loader.formats.own.properties import typed
 from loader.formats.sample import films as sample
@@ -20,8 +21,8 @@ from loader.tables.files import File, Location, file_at, files_in, files_of
 from loader.tables.options import Options
 from loader.titles.matching import TitleIndex
 
-SAMPLE = "sample"
-NAMES = (*downloads.CHECKSUMS, SAMPLE)
+SAMPLE, IMDB = "sample", "imdb"
+NAMES = (*downloads.CHECKSUMS, SAMPLE, IMDB)
 AS_IT_IS = Options()
 
 
@@ -32,27 +33,31 @@ def read(
     *,
     cache: Path,
     unmended: bool = False,
+    refresh: bool = False,
 ) -> Dataset:
     """Read the ratings and views of `source`, with what `extras` know about the same films.
 
     Each is a data set's name, a folder, a zip, a table's file or a data frame; an existing path wins over a
-    name. Downloads are kept in `cache`. `unmended` takes HetRec as it was published.
+    name. Downloads are kept in `cache`, IMDb's until `refresh`. `unmended` takes HetRec as it was published.
     """
     for location in (source, *extras):
         _check_exists(location)
-    imdb_folder = _imdb_folder(extras)
+    if is_imdb(source):
+        cure = "Load ratings, and add IMDb's files to them with ", Option("with"), "."
+        raise DataError(f"{_label(source)} is IMDb's data, which has no users' ratings.", cure=cure)
+    notes: list[str] = []
+    imdb_folder = imdb_among(extras, cache, notes, refresh=refresh, whole=False)
     logs = [
         extra for extra in extras if _is_table(extra) and tables.holds_views(_part(extra, options.encoding))
     ]
-    extras = [extra for extra in extras if not _is_imdb(extra) and not any(extra is log for log in logs)]
+    extras = [extra for extra in extras if not is_imdb(extra) and not any(extra is log for log in logs)]
 
     main = _read(source, cache, rated=True, options=options)
     if main.dataset.ratings.empty and not logs:
         name = main.dataset.name
-        notes = [Message(" ", note) for note in main.dataset.notes]
         raise DataError(
             f"{name} has movies but no ratings or views.",
-            *notes,
+            *(Message(" ", note) for note in main.dataset.notes),
             cure=["Load ratings, and add it with ", Option("with", name), "."],
         )
 
@@ -65,8 +70,10 @@ def read(
     if logs:
         views = read_more(logs, Options(encoding=options.encoding), TitleIndex.build(dataset.movies))
         dataset = with_views(dataset, views)
-    scale, is_own = options.scale or main.dataset.scale, main.dataset.is_own and not main.movielens_ids
-    return replace(dataset, properties=typed(dataset.properties), scale=scale, is_own=is_own)
+    scale, properties = options.scale or main.dataset.scale, typed(dataset.properties)
+    return replace(
+        dataset, notes=(*dataset.notes, *notes), properties=properties, scale=scale, is_own=main.is_own
+    )
 
 
 def read_more(sources: Sequence[Location | File], options: Options, stored: TitleIndex) -> Dataset:
@@ -84,6 +91,25 @@ def read_more(sources: Sequence[Location | File], options: Options, stored: Titl
     return tables.read(name, parts, rated=True, options=options, stored=stored).dataset
 
 
+def is_imdb(location: object) -> bool:
+    return isinstance(location, str | Path) and (_name(location) == IMDB or imdb.recognises(_path(location)))
+
+
+def imdb_among(
+    locations: Sequence[Location], cache: Path, notes: list[str], *, refresh: bool, whole: bool
+) -> imdb.Folder | None:
+    """IMDb's files, if one of these names them. `imdb.find` explains `whole`."""
+    found = [str(location) for location in locations if is_imdb(location)]
+    if len(found) > 1:
+        raise UsageError(f"{_label(found[0])} and {_label(found[1])} both hold IMDb's files. Give only one.")
+    if refresh and not any(map(_name, found)):
+        raise UsageError(Option("refresh", True), f" is for IMDb's files, given by the name {IMDB}.")
+    if not found:
+        return None
+    folder = downloads.fetch_imdb(cache, refresh, notes) if _name(found[0]) else _path(found[0])
+    return imdb.find(_label(found[0]), folder, whole=whole)
+
+
 def _read(location: Location, cache: Path, *, rated: bool, options: Options = AS_IT_IS) -> Source:
     label, name = _label(location), _name(location)
     if isinstance(location, pd.DataFrame):
@@ -99,19 +125,9 @@ def _read(location: Location, cache: Path, *, rated: bool, options: Options = AS
         return hetrec.read(label, files, rated=rated)
     if movielens.recognises(files):
         return movielens.read(label, files, rated=rated, options=options)
-    if _is_imdb(location):
-        cure = "Load ratings, and add IMDb's folder to them with ", Option("with"), "."
-        raise DataError(f"{label} is IMDb's data, which has credits but no users' ratings.", cure=cure)
     if any(map(imdb.FILE_NAME.fullmatch, files)):
         raise DataError(f"{location} holds IMDb's files.", cure="Give the unzipped folder that they are in.")
     return tables.read(label, tables.tables_among(files), rated=rated, options=options)
-
-
-def _imdb_folder(extras: Sequence[Location]) -> imdb.Folder | None:
-    folders = [imdb.find(_label(extra), _path(str(extra))) for extra in extras if _is_imdb(extra)]
-    if len(folders) > 1:
-        raise UsageError(f"{folders[0].name} and {folders[1].name} both hold IMDb's files. Give only one.")
-    return folders[0] if folders else None
 
 
 def _refuse_options(label: str, options: Options) -> None:
@@ -143,10 +159,6 @@ def _label(location: Location) -> str:
     if isinstance(location, pd.DataFrame):
         return "data frame"
     return _name(location) or _path(location).resolve().name.removesuffix(".zip")
-
-
-def _is_imdb(location: Location) -> bool:
-    return not isinstance(location, pd.DataFrame) and imdb.recognises(_path(location))
 
 
 def _is_table(location: Location) -> bool:

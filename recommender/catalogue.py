@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from loader.core.packed import Array, Ragged
-from loader.core.schema import ACTOR, DIRECTOR
+from loader.core.schema import ACTOR, COUNTRY, DIRECTOR, FACT_COLUMNS, TAG
 from loader.titles.matching import TitleIndex
 from recommender.entities import EntityIndex
 from recommender.models.graph import Graph
@@ -20,6 +20,8 @@ from recommender.models.ratings import Ratings
 if TYPE_CHECKING:
     from loader.core.dataset import Dataset
 
+SHOWN_TAGS = 10
+
 
 class Film(NamedTuple):
     movie_id: str
@@ -27,6 +29,20 @@ class Film(NamedTuple):
     year: int | None
     genres: tuple[str, ...]
     imdb_id: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What else is known of a film. `FACT_COLUMNS` explains the first six."""
+
+    runtime: int | None = None
+    language: str | None = None
+    certificate: str | None = None
+    plot: str | None = None
+    votes: int | None = None
+    average: float | None = None
+    countries: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()  # the most used
 
 
 @dataclass(frozen=True)
@@ -99,8 +115,29 @@ class Catalogue:
         return film
 
     @cached_property
+    def facts(self) -> Callable[[int], Facts]:
+        @cache
+        def facts(movie: int) -> Facts:
+            graph = self.graph
+            return Facts(
+                **{fact: graph.facts.value(fact, movie) for fact in FACT_COLUMNS},
+                countries=tuple(graph.names_of(COUNTRY, movie)),
+                tags=tuple(graph.names_of(TAG, movie)[:SHOWN_TAGS]),
+            )
+
+        none = Facts()
+        return facts if self.has_facts else lambda movie: none
+
+    @cached_property
+    def has_facts(self) -> bool:
+        graph = self.graph
+        return graph.span(TAG).start < len(graph) or any(
+            graph.facts.known(fact).any() for fact in FACT_COLUMNS
+        )
+
+    @cached_property
     def entities(self) -> EntityIndex:
-        return EntityIndex(self.graph)
+        return EntityIndex(self.graph, self.index.fame)
 
     def marks(self, movies: Array) -> Array:
         """A mask of the movies that stand for these."""

@@ -45,6 +45,7 @@ class Recommender:
 
     recommend = _verb(lists.recommend)
     recommend_all = _verb(lists.recommend_all)
+    why = _verb(lists.why)
 
     predict = _verb(films.predict)
     similar = _verb(films.similar)

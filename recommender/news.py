@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -20,16 +22,17 @@ def news_in(batch: Dataset, catalogue: Catalogue, notes: list[str], *, from_ids:
     movies, index = batch.movies, catalogue.index
     at = catalogue.positions(movies["movie_id"].tolist())
     changed = at < 0
-    for column, known in {
+    columns: dict[str, Any] = {
         "title": index.titles,
+        "year": index.years,
         "imdb_id": index.imdb_ids,
         "tmdb_id": index.tmdb_ids,
-    }.items():
+    }
+    for column, known in (columns | vars(catalogue.graph.facts)).items():
         given = np.flatnonzero(movies[column].notna() & ~changed)
         changed[given] = movies[column].to_numpy(object)[given] != [
             known[movie] for movie in at[given].tolist()
         ]
-    changed |= (movies["year"] != index.years[at]).to_numpy(bool, na_value=False)
 
     links = {
         kind: _new_links(kind, table, catalogue) if len(table) else table
@@ -77,7 +80,7 @@ def _new_links(kind: Kind, links: pd.DataFrame, catalogue: Catalogue) -> pd.Data
     is_new = ~_are_linked(
         catalogue, movies, np.array([-1 if entity is None else entity for entity in entities])
     )
-    if not kind.is_maker:  # a film's genres are replaced together, so having fewer is news too
+    if kind.is_replaced:  # so having fewer is news too
         had = np.bincount(graph.links.rows, graph.is_of(kind, graph.links.values), len(catalogue))[movies]
         is_new |= links.groupby("movie_id")["movie_id"].transform("size").to_numpy() != had
         is_new = links["movie_id"].isin(links["movie_id"][is_new]).to_numpy()

@@ -23,7 +23,7 @@ except ModuleNotFoundError as error:
         name="py2neo",
     ) from error
 
-__all__ = ["Actor", "Director", "Genre", "Movie", "User", "connect"]
+__all__ = ["Actor", "Country", "Director", "Genre", "Movie", "Tag", "User", "connect"]
 
 
 def connect(home: str | Path | None = None) -> Repository:
@@ -64,11 +64,19 @@ class Movie(Model):  # type: ignore[misc]
     imdbId = Property()
     tmdbId = Property()
     aliases = Property()
+    runtime = Property()
+    language = Property()
+    certificate = Property()
+    plot = Property()
+    votes = Property()
+    average = Property()
     sameAs = Property()
 
     directors = RelatedFrom("Director", "DIRECTED")
     actors = RelatedFrom("Actor", "ACTED_IN")  # billing
     genres = RelatedTo("Genre", "IN_GENRE")
+    tags = RelatedTo("Tag", "TAGGED")  # weight, users
+    countries = RelatedTo("Country", "FROM_COUNTRY")
     perceived_as = RelatedTo("Genre", "PERCEIVED_AS")  # probability
     leads_to = RelatedTo("Movie", "LEADS_TO")  # weight
     similar = RelatedTo("Movie", "SIMILAR")  # weight
@@ -121,3 +129,19 @@ class Genre(Entity):
 
     movies = RelatedFrom("Movie", "IN_GENRE")
     perceived_in = RelatedFrom("Movie", "PERCEIVED_AS")
+
+
+class Tag(Model):  # type: ignore[misc]
+    __primarykey__ = "name"
+
+    name = Property()
+
+    movies = RelatedFrom("Movie", "TAGGED")
+
+
+class Country(Model):  # type: ignore[misc]
+    __primarykey__ = "name"
+
+    name = Property()
+
+    movies = RelatedFrom("Movie", "FROM_COUNTRY")

@@ -78,6 +78,16 @@ def matched(entries: Iterable[Entry], catalogue: Catalogue) -> list[tuple[Entry,
     return matches
 
 
+def with_new_matches(entries: list[Entry], catalogue: Catalogue) -> list[Entry]:
+    """With more films, an unmatched row takes its film, and a doubtful match gives way to a sure one."""
+    if all(entry.movie_id and (entry.imdb_id or entry.chosen) for entry in entries):
+        return entries
+    return [
+        new if new.movie_id not in (None, old.movie_id) and not (old.movie_id and doubt) else old
+        for old, (new, doubt) in zip(entries, matched(entries, catalogue), strict=True)
+    ]
+
+
 def merged(old: list[Entry], new: Iterable[Entry]) -> list[Entry]:
     """An import laid over a record. A row updates the entry that it repeats, and at most one row does.
 

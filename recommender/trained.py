@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from loader.core.schema import KINDS
 from recommender.catalogue import Catalogue
 from recommender.models.blend.model import Blend
 from recommender.models.explaining import UserHistory
@@ -19,7 +18,6 @@ from recommender.models.rule import Rule
 from recommender.models.training import Training
 from recommender.models.traits.model import Traits, has_stars, no_stars
 from recommender.models.walk.model import Walk
-from recommender.store import arrays
 from recommender.store.protocol import State, new_id
 
 if TYPE_CHECKING:
@@ -44,8 +42,6 @@ class Trained:
         self.revision: int = saved["revision"]  # the store's, when the films were read
         self.like_from: float = saved["like_from"]
         self.catalogue: Catalogue = saved["catalog"]
-        if len(self.catalogue.graph.bounds) != len(KINDS) + 1:  # trained before a kind was added
-            raise arrays.DamagedFileError
         self.audience: Audience = saved["audience"]
         # These models also serve other verbs, which need their types.
         self.blend: Blend = saved["blend"]

@@ -1,5 +1,6 @@
 """Opens a model that format 1 saved. It has dense weights, where today's has the walk's edges."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from recommender.models.blend.model import Blend
@@ -17,7 +18,9 @@ def from_format_1(path: Path, store: Store) -> Trained:
     saved = arrays.load(
         SAVED | {name: MODELS[name] for name in ("rule", "traits", "popular")}, path, {"revision": 0}
     )
-    catalogue, seed = saved["catalog"], (store.settings() or TrainSettings()).seed
+    graph, seed = saved["catalog"].graph.completed(), (store.settings() or TrainSettings()).seed
+    catalogue = saved["catalog"] = replace(saved["catalog"], graph=graph)
+    saved["rule"] = replace(saved["rule"], likeability=replace(saved["rule"].likeability, graph=graph))
     ratings = catalogue.ratings_in(store.read())
     store.state().require_load(saved["load_id"])
     training = Training(ratings, catalogue.graph, catalogue.original, saved["like_from"], seed)

@@ -1,5 +1,6 @@
 """Stores to test on, and small data to put in them."""
 
+import gzip
 import json
 import socket
 import threading
@@ -14,10 +15,12 @@ from typer.testing import CliRunner
 from loader.core.dataset import Dataset
 from loader.core.schema import ACTOR, DIRECTOR, GENRE
 from loader.formats.exports import reading
+from loader.formats.imdb.titles import BASICS
 from loader.tables.options import Options
 from recommender import Recommender
 from recommender.catalogue import Catalogue
 from recommender.cli.main import app
+from recommender.models.graph import Graph
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
 from recommender.store.neo4j.local import launcher
@@ -54,6 +57,37 @@ def tiny():
     )
 
 
+def write_imdb(folder, titles, credits=()):
+    """IMDb's files, from (id, type, title, year, genres, votes) and (film's id, person's id, name, job)."""
+    files = {
+        "title.basics": [
+            ("tconst", *BASICS),
+            *(
+                (f"tt{id_}", kind, title, title, 0, year, 100, genres)
+                for id_, kind, title, year, genres, _ in titles
+            ),
+        ],
+        "title.ratings": [
+            ("tconst", "averageRating", "numVotes"),
+            *((f"tt{t[0]}", 7.5, t[-1]) for t in titles),
+        ],
+        "title.crew": [
+            ("tconst", "directors"),
+            *((f"tt{c[0]}", c[1]) for c in credits if c[3] == "director"),
+        ],
+        "title.principals": [
+            ("tconst", "ordering", "nconst", "category"),
+            *((f"tt{film}", at, person, job) for at, (film, person, _, job) in enumerate(credits, 1)),
+        ],
+        "name.basics": [("nconst", "primaryName"), *(credit[1:3] for credit in credits)],
+    }
+    folder.mkdir(exist_ok=True)
+    for name, rows in files.items():
+        text = "".join("\t".join(map(str, row)) + "\n" for row in rows)
+        (folder / f"{name}.tsv.gz").write_bytes(gzip.compress(text.encode()))
+    return folder
+
+
 def put(store, dataset, replace):
     """Load a data set that needs no reading."""
     store.load(dataset, list, lambda dropped: None, replace=replace)
@@ -62,6 +96,11 @@ def put(store, dataset, replace):
 def training_of(dataset):
     catalogue = Catalogue.from_dataset(dataset)
     return Training(Ratings.from_dataset(dataset), catalogue.graph, catalogue.original)
+
+
+def bare_graph(n_movies):
+    """Of films of which nothing is known."""
+    return Graph.from_dataset(Dataset.of("bare", pd.DataFrame({"movie_id": range(n_movies)})))
 
 
 def assert_same_films(one, other):

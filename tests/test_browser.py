@@ -22,6 +22,7 @@ PARAMETERS = {  # as in docs/browser.md
     "otherTitle": "Toy Story",
     "titles": ["Alien", "Heat"],
     "name": "Clint Eastwood",
+    "theme": "time travel",
 }
 
 
@@ -91,6 +92,24 @@ def test_overview(saved, neo4j_server):
     assert {row["kind"]: row["count"] for row in saved("overview")} == {
         row["kind"]: row["count"] for row in nodes + edges
     }
+
+
+def test_about(saved, reelgraph):
+    rows, walked = saved("about", userId="me"), reelgraph.recommend("me", model="graph", about="time travel")
+    assert {row["title"] for row in rows} == {
+        film.title for film in reelgraph.recommend("me", about="time travel")
+    }
+    assert {row["title"]: row["score"] for row in rows if row["score"]}.keys() == {
+        film.title for film in walked
+    }
+    assert (rows[0]["title"], rows[0]["tags"]) == ("Terminator 2: Judgment Day", ["time travel"])
+
+
+def test_themes(saved):
+    found = paths(saved("themes", title="seven samurai"))
+    assert ["Seven Samurai", "FROM_COUNTRY", "Japan"] in found
+    assert ["Seven Samurai", "TAGGED", "samurai", "TAGGED", "Yojimbo"] in found
+    assert ["Seven Samurai", "TAGGED", "bandits"] in found
 
 
 def test_find(saved, reelgraph):

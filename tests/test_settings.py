@@ -29,6 +29,7 @@ def test_every_setting_changes_its_model(tmp_path):
             films.recommend("1", model=model).to_frame()
             for model in ("blend", "graph", "next", "rule", "traits")
         ]
+        lists.append(films.recommend(like=["Scream", "Halloween", "Psycho"]).to_frame())
         return [*(frame["score"].tolist() for frame in lists), films.genres("Alien")]
 
     with Recommender(tmp_path) as films:

@@ -7,6 +7,8 @@ CALL () {
   MATCH (n:Director) WITH count(n) AS count RETURN 'Director' AS kind, count UNION ALL
   MATCH (n:Actor) WITH count(n) AS count RETURN 'Actor' AS kind, count UNION ALL
   MATCH (n:Genre) WITH count(n) AS count RETURN 'Genre' AS kind, count UNION ALL
+  MATCH (n:Tag) WITH count(n) AS count RETURN 'Tag' AS kind, count UNION ALL
+  MATCH (n:Country) WITH count(n) AS count RETURN 'Country' AS kind, count UNION ALL
   MATCH (n:Entry) WITH count(n) AS count RETURN 'Entry' AS kind, count UNION ALL
   MATCH (n:ModelPart) WITH count(n) AS count RETURN 'ModelPart' AS kind, count UNION ALL
   MATCH (:User)-[r:RATED]->() WITH count(r) AS count RETURN 'RATED' AS kind, count UNION ALL
@@ -16,6 +18,8 @@ CALL () {
   MATCH (:Director)-[r:DIRECTED]->() WITH count(r) AS count RETURN 'DIRECTED' AS kind, count UNION ALL
   MATCH (:Actor)-[r:ACTED_IN]->() WITH count(r) AS count RETURN 'ACTED_IN' AS kind, count UNION ALL
   MATCH (:Movie)-[r:IN_GENRE]->() WITH count(r) AS count RETURN 'IN_GENRE' AS kind, count UNION ALL
+  MATCH (:Movie)-[r:TAGGED]->() WITH count(r) AS count RETURN 'TAGGED' AS kind, count UNION ALL
+  MATCH (:Movie)-[r:FROM_COUNTRY]->() WITH count(r) AS count RETURN 'FROM_COUNTRY' AS kind, count UNION ALL
   MATCH (:User)-[r:AFFINE]->() WITH count(r) AS count RETURN 'AFFINE' AS kind, count UNION ALL
   RETURN 'AFFINITY' AS kind,
          COUNT { (:Director)-[:AFFINITY]->() } + COUNT { (:Actor)-[:AFFINITY]->() } AS count UNION ALL

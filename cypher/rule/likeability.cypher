@@ -5,7 +5,7 @@ WITH m, state.likeFrom AS likeFrom, max(r.rating) AS stars
 WHERE stars IS NULL OR stars >= likeFrom  // a view counts as a like, unless a rating says otherwise
 WITH collect(m) AS liked
 UNWIND liked AS m
-MATCH (m)-[:@links]-(e {reelgraph: 'loaded'})
+MATCH (m)-[:@affineLinks]-(e {reelgraph: 'loaded'})
 WITH e, toFloat(count(*)) AS shared, size(liked) AS total
 WITH e, @kindOfE AS kind, @idOfE AS id, shared / total AS likeability
 ORDER BY likeability DESC, e.likes DESC, id

@@ -42,7 +42,7 @@ class Dataset:
     ) -> Dataset:
         """Type and sort tables that are already checked: none repeats wrongly, and every movie is listed."""
         movies = _typed(movies, MOVIE_COLUMNS).sort_values("movie_id", ignore_index=True)
-        aliases = [list(titles) if np.iterable(titles) else [] for titles in movies["aliases"]]
+        aliases = [list(each) if hasattr(each, "__len__") else [] for each in movies["aliases"].tolist()]
         movies["aliases"] = pd.Series(aliases, dtype=object)
         tables = {}
         for kind in KINDS:

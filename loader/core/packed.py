@@ -112,6 +112,11 @@ class Ragged:
         """Each row's part of an array that is parallel to `values`."""
         return [parallel[start:end] for start, end in pairwise(self.starts.tolist())]
 
+    def first(self, n: int) -> Ragged:
+        """With only the first `n` values of each row."""
+        kept = np.arange(len(self.values)) - self.starts[self.rows] < n
+        return Ragged(self.values[kept], starts_of(np.minimum(self.lengths, n)))
+
     def gather(self, rows: Array) -> Array:
         """The values of several rows, end to end."""
         return self.values[self.spans(rows)[0]]

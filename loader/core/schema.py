@@ -4,6 +4,14 @@ import re
 from dataclasses import dataclass
 
 # Columns and their pandas types. In Neo4j a column is a property in camel case: imdb_id is imdbId.
+FACT_COLUMNS = {
+    "runtime": "Int32",  # minutes
+    "language": "string",  # in English; of several, with bars between them, the main one is first
+    "certificate": "string",
+    "plot": "string",
+    "votes": "Int64",  # outside votes: how many have rated it elsewhere, such as on IMDb
+    "average": "Float64",  # of those votes, on their own scale
+}
 MOVIE_COLUMNS = {
     "movie_id": "string",
     "title": "string",  # as people write it: "The Matrix"
@@ -11,6 +19,7 @@ MOVIE_COLUMNS = {
     "imdb_id": "string",  # seven digits or more, without "tt"
     "tmdb_id": "string",
     "aliases": "object",  # a list of other titles
+    **FACT_COLUMNS,
 }
 RATING_COLUMNS = {
     "user_id": "category",
@@ -37,6 +46,7 @@ class Kind(Node):
     # to the movie. Any other entity has only a name, and the movie's edge points to it.
     is_maker: bool = False
     link_properties: tuple[str, ...] = ()  # whole numbers on the edge
+    is_replaced: bool = False  # whether a film's added links take the place of its old ones, or join them
 
     @property
     def name(self) -> str:
@@ -67,5 +77,9 @@ MOVIE = Node("Movie", "movieId")
 
 DIRECTOR = Kind("Director", "directorId", "DIRECTED", is_maker=True)
 ACTOR = Kind("Actor", "actorId", "ACTED_IN", is_maker=True, link_properties=("billing",))
-GENRE = Kind("Genre", "name", "IN_GENRE")
-KINDS = (DIRECTOR, ACTOR, GENRE)  # trained models number the entities in this order, so add at the end
+GENRE = Kind("Genre", "name", "IN_GENRE", is_replaced=True)
+# A tag's weight is the number of `users` who gave it to the film, and 1 more if a source has it as a keyword.
+TAG = Kind("Tag", "name", "TAGGED", link_properties=("weight", "users"))
+COUNTRY = Kind("Country", "name", "FROM_COUNTRY", is_replaced=True)
+AFFINE_KINDS = (DIRECTOR, ACTOR, GENRE)  # those that the rule finds a user's favourites among
+KINDS = (*AFFINE_KINDS, TAG, COUNTRY)  # trained models number the entities in this order, so add at the end

@@ -31,6 +31,10 @@ class Source:
     movielens_ids: bool = False  # known to number its movies as MovieLens has since ML-1M
     doubtful: bool = False  # a movie's title, year, IMDb id and credits may all be another film's
 
+    @property
+    def is_own(self) -> bool:
+        return self.dataset.is_own and not self.movielens_ids
+
 
 def described(ids: Texts, raw_titles: Texts) -> pd.DataFrame:
     """Movies, from titles such as "Matrix, The (1999)"."""

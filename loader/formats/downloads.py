@@ -1,8 +1,11 @@
-"""The public data sets that can be loaded by name: fetched once, checked, and kept."""
+"""The public data sets that can be loaded by name: fetched once, and kept."""
 
+import time
 from pathlib import Path
 
 from loader.core.errors import DataError
+from loader.core.messages import Message, Option
+from loader.formats.imdb import files as imdb
 
 SITE = "https://files.grouplens.org/datasets"
 # The Recommenders project's copies. A download is checked against our own hash, so it need not be trusted.
@@ -24,23 +27,48 @@ CHECKSUMS = {  # SHA-256
 
 def fetch(name: str, cache: Path) -> Path:
     """The zip of a named data set, from `cache` if a sound copy is there."""
-    import pooch  # slow to import, and most loads are by path
-
     path = "hetrec2011/hetrec2011-movielens-2k-v2" if name == "hetrec" else f"movielens/{name}"
     urls = {"GroupLens": f"{SITE}/{path}.zip"}
     if name in MIRRORED:
         urls["its mirror"] = f"{MIRROR}/{name}.zip"
-    pooch.get_logger().setLevel("WARNING")
-    downloader, causes = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT), []
+    causes = []
     for site, url in urls.items():
         try:
-            return Path(pooch.retrieve(url, CHECKSUMS[name], f"{name}.zip", cache, downloader=downloader))
+            return _retrieve(url, CHECKSUMS[name], cache / f"{name}.zip")
         except (OSError, ValueError) as error:  # the errors of requests are OSErrors
             causes.append(f"at {site}, {_cause(error)}")
     raise DataError(
         f"{name} could not be downloaded: {'; '.join(causes)}. "
         f"Download {urls['GroupLens']} yourself, and give the zip's path in place of the name {name}."
     )
+
+
+def fetch_imdb(cache: Path, refresh: bool, notes: list[str]) -> Path:
+    """The folder of IMDb's files. They change daily, so no hash is known; reading them checks gzip's own."""
+    paths = [cache / "imdb" / f"{name}.tsv.gz" for name in (*imdb.OF_TITLES, *imdb.OF_CREDITS)]
+    if kept := [path.stat().st_mtime for path in paths if path.exists() and not refresh]:
+        day = time.strftime("%Y-%m-%d", time.localtime(min(kept)))
+        notes.append(Message(f"IMDb's files are from {day}. ", Option("refresh", True), " fetches today's."))
+    for path in paths:
+        if refresh or not path.exists():
+            (fresh := path.with_suffix(".new")).unlink(missing_ok=True)
+            try:
+                _retrieve(f"{imdb.ADDRESS}/{path.name}", None, fresh).replace(path)
+            except OSError as error:
+                raise DataError(
+                    f"IMDb's {path.name} could not be downloaded: {_cause(error)}.",
+                    cure=f"Try again, or fetch the files from {imdb.ADDRESS} yourself and give their folder.",
+                ) from error
+    return cache / "imdb"
+
+
+def _retrieve(url: str, checksum: str | None, path: Path) -> Path:
+    """The file is at `path` only once it is whole."""
+    import pooch  # slow to import, and most loads are by path
+
+    pooch.get_logger().setLevel("WARNING")
+    downloader = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT)
+    return Path(pooch.retrieve(url, checksum, path.name, path.parent, downloader=downloader))
 
 
 def _cause(error: Exception) -> str:

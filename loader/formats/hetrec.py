@@ -1,4 +1,4 @@
-"""HetRec 2011: MovieLens's ratings and genres, with credits from IMDb and Rotten Tomatoes."""
+"""HetRec 2011: MovieLens's ratings, genres and tags, with credits and countries from other sites."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from loader.core.errors import DataError
-from loader.core.schema import ACTOR, DIRECTOR, GENRE
+from loader.core.schema import ACTOR, COUNTRY, DIRECTOR, GENRE, TAG
+from loader.formats import facts, tags
 from loader.formats.assemble import Source, assemble
 from loader.tables import dates, ratings, values
 from loader.tables.cells import Table, split
@@ -48,6 +49,11 @@ def read(name: str, files: Mapping[str, File], *, rated: bool) -> Source:
         ACTOR: _credits(cast).assign(billing=values.whole_numbers(cast, "billing")),
         DIRECTOR: _credits(crew),
     }
+    if file := files.get("movie_countries.dat"):
+        rows = _table(file, movie="movieID", country="country")
+        links[COUNTRY] = facts.countries(rows.text("movie"), rows.text("country"))
+    if files.keys() >= {"movie_tags.dat", "tags.dat"}:
+        links[TAG] = _tags(files["movie_tags.dat"], files["tags.dat"], notes)
     given = _ratings(files, notes) if rated and files.keys() & {TIMED, DATED} else None
     dataset = assemble(name, notes, movies, given, links)
     return HetRec(dataset, movielens_ids=True, doubtful=True, pages=_pages(needed("movies.dat")))
@@ -100,6 +106,14 @@ def _credits(rows: Table) -> pd.DataFrame:
     rows.refuse("person", ids == "", "the person's id is empty")
     names = names.mask(names.isin(["", r"\N"]), ids)
     return pd.DataFrame({"movie_id": rows.text("movie"), "person_id": ids, "name": names})
+
+
+def _tags(uses: File, names: File, notes: list[str]) -> pd.DataFrame:
+    rows = _table(uses, movie="movieID", tag="tagID", weight="tagWeight")
+    named = _table(names, id="id", name="value")
+    texts = rows.text("tag").map(dict(zip(named.text("id"), named.text("name"), strict=True))).fillna("")
+    given = tags.typed_by_users(rows.text("movie"), texts, notes, values.whole_numbers(rows, "weight"))
+    return tags.merged(given, notes)
 
 
 def _ratings(files: Mapping[str, File], notes: list[str]) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """MovieLens, in its three layouts: 100K; 1M and 10M; and CSV, from latest-small to 32M."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -7,7 +8,8 @@ import pandas as pd
 
 from loader.core.errors import DataError, UsageError
 from loader.core.messages import Option
-from loader.core.schema import GENRE
+from loader.core.schema import GENRE, TAG
+from loader.formats import tags
 from loader.formats.assemble import Source, assemble, described, listed
 from loader.formats.own import tables
 from loader.tables import dates, ratings
@@ -21,7 +23,8 @@ GENRES_100K = (  # noqa: SIM905
     "unknown Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir Horror "
     "Musical Mystery Romance Sci-Fi Thriller War Western"
 ).split()
-UNUSED = ("tags.csv", "genome-scores.csv", "genome-tags.csv", "checksums.txt")
+UNUSED = ("genome-scores.csv", "genome-tags.csv", "checksums.txt")
+TAG_LINE = re.compile(r"^\d+(::|;)(\d+)\1(.*)\1\d+\r?$", re.MULTILINE)
 UNIT_SEPARATOR = b"\x1f"  # stands in for "::", as Arrow splits on one character
 
 
@@ -73,7 +76,14 @@ def _read_dat(name: str, files: Mapping[str, File], rated: bool, scale: float | 
     genres = listed(ids, items.text("genres"), r"\|", "genre")
     given = _ratings(files["ratings.dat"], "::", scale, notes) if rated and "ratings.dat" in files else None
     movies = described(ids, items.ids("title"))
-    return Source(assemble(name, notes, movies, given, {GENRE: genres}), movielens_ids=True)
+    links = {GENRE: genres} | ({TAG: _tags(files["tags.dat"], notes)} if "tags.dat" in files else {})
+    return Source(assemble(name, notes, movies, given, links), movielens_ids=True)
+
+
+def _tags(file: File, notes: list[str]) -> pd.DataFrame:
+    """A tag may hold the separator, so the fields are counted from both ends of the line."""
+    rows = pd.DataFrame(TAG_LINE.findall(file.text()), columns=["between", "movie", "tag"], dtype="string")
+    return tags.merged(tags.typed_by_users(rows["movie"], rows["tag"], notes), notes)
 
 
 def _beside(files: Mapping[str, File], wanted: str, present: str) -> File:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,28 +10,40 @@ import pandas as pd
 
 from loader.core.dataset import Dataset
 from loader.core.events import Event, Events
+from loader.core.packed import runs
 from loader.core.schema import RATING_COLUMNS
+from loader.formats.assemble import positions
 from loader.formats.own.events import Read, together
 from loader.tables.values import as_list
 
 
 def with_films(old: Dataset, new: Dataset) -> Dataset:
-    """The films of both, without ratings. What `new` says wins; its genres replace, and its credits add."""
+    """The films of both, without ratings. What `new` says wins; see also `Kind.is_replaced`."""
     before, after = (each.movies.set_index("movie_id") for each in (old, new))
     after["aliases"] = after["aliases"].where(after["aliases"].map(len) > 0)
     links = {}
     for kind, had in old.links.items():
         added = new.links[kind]
-        kept = had if kind.is_maker else had[~had["movie_id"].isin(added["movie_id"])]
+        kept = had[~had["movie_id"].isin(added["movie_id"])] if kind.is_replaced else had
         links[kind] = pd.concat([kept, added]).drop_duplicates(["movie_id", kind.id_column])
     return Dataset.of(old.name, after.combine_first(before).reset_index(), None, links, old.notes)
 
 
 def only_films(films: Dataset, ids: Collection[str]) -> Dataset:
     """Some of the films, without ratings."""
-    movies, *links = (table[table["movie_id"].isin(ids)] for table in (films.movies, *films.links.values()))
+    wanted = pd.DataFrame({"movie_id": pd.array(list(ids), "string")})
+    tables = films.movies, *films.links.values()
+    movies, *links = (table[positions(wanted, table["movie_id"]) >= 0] for table in tables)
     properties = {movie: films.properties[movie] for movie in ids if movie in films.properties}
     return Dataset.of(films.name, movies, None, dict(zip(films.links, links, strict=True)), (), properties)
+
+
+def in_parts(films: Dataset, rows: int) -> Iterator[Dataset]:
+    """Runs of whole films, each with about so many films and links."""
+    ids = films.movies["movie_id"]
+    links = pd.concat([table["movie_id"] for table in films.links.values()]).value_counts()
+    for first, last in runs(1 + links.reindex(ids, fill_value=0).to_numpy(), rows):
+        yield only_films(films, ids[first:last].tolist())
 
 
 def titled(films: Dataset) -> Dataset:

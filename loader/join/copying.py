@@ -10,14 +10,19 @@ from loader.core.dataset import Dataset
 from loader.core.notes import note_count
 from loader.core.packed import Array
 from loader.core.properties import Properties
-from loader.core.schema import MOVIE_COLUMNS, Kind
+from loader.core.schema import GENRE, MOVIE_COLUMNS, TAG
+from loader.formats import tags
 from loader.formats.assemble import positions
 from loader.join.linking import untitled
+
+SAME_GENRE = {"family": "children", "sciencefiction": "scifi"}
+IMDB_PERSON = r"nm\d+"
 
 
 def copied(ours: Dataset, theirs: Dataset, film: Array, labelled: Array, notes: list[str]) -> Dataset:
     """Ours, filled in. Each of our movies takes its description and credits from the row of theirs that
-    `film` gives for it, and its genres from the row that `labelled` gives.
+    `film` gives for it, and its genres and tags from the row that `labelled` gives.
+    Their tags join ours.
     """
 
     def under_our_ids(links: pd.DataFrame, have: pd.DataFrame, rows: Array) -> pd.DataFrame:
@@ -30,11 +35,15 @@ def copied(ours: Dataset, theirs: Dataset, film: Array, labelled: Array, notes: 
 
     links = {}
     for kind, have in ours.links.items():
+        rows = labelled if kind in (GENRE, TAG) else film
+        added = under_our_ids(theirs.links[kind], have[:0] if kind is TAG else have, rows)
         if kind.is_maker:
-            added = _as_our_makers(under_our_ids(theirs.links[kind], have, film), have, theirs.name)
-        else:
-            added = _in_our_vocabulary(kind, under_our_ids(theirs.links[kind], have, labelled), have, notes)
+            added = _as_our_makers(added, have, theirs.name)
+        elif kind is GENRE:
+            added, others = in_our_vocabulary(added, have)
+            note_count(notes, len(others), "Genre labels left out, as the main source has no such genre")
         links[kind] = pd.concat([have, added])
+    links[TAG] = tags.joined(links[TAG])
     movies = _filled(ours.movies, theirs.movies, film)
     joined = Dataset.of(ours.name, movies, None, links, notes, _properties(ours, theirs, film))
     return replace(joined, ratings=ours.ratings)  # the movies' ids and order are as they were
@@ -56,7 +65,7 @@ def _filled(ours: pd.DataFrame, theirs: pd.DataFrame, rows: Array) -> pd.DataFra
         movies["title"].tolist(), ours["aliases"], theirs["title"].tolist(), theirs["aliases"], strict=True
     )
     movies["aliases"] = [
-        _other_titles(title, [*own, their_title, *others]) if isinstance(their_title, str) else own
+        other_titles(title, [*own, their_title, *others]) if isinstance(their_title, str) else own
         for title, own, their_title, others in names
     ]
     return movies
@@ -70,9 +79,9 @@ def _properties(ours: Dataset, theirs: Dataset, rows: Array) -> Properties:
     return properties
 
 
-def _other_titles(title: str, names: list[str]) -> list[str]:
+def other_titles(title: str, names: list[str]) -> list[str]:
     """
-    >>> _other_titles("Seven", ["Se7en", "SEVEN", "se7en"])
+    >>> other_titles("Seven", ["Se7en", "SEVEN", "se7en"])
     ['Se7en']
     """
     spelled = {title.casefold(): title}
@@ -81,19 +90,18 @@ def _other_titles(title: str, names: list[str]) -> list[str]:
     return list(spelled.values())[1:]
 
 
-def _in_our_vocabulary(kind: Kind, added: pd.DataFrame, have: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """The genre "Children" becomes "Children's" where that is ours."""
+def in_our_vocabulary(added: pd.DataFrame, have: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The links to genres that we have too, where "Family" becomes our "Children's"; and the other links."""
     if have.empty:
-        return added
+        return added, added[:0]
 
     def plain(name: str) -> str:
-        return re.sub(r"'s$|\W", "", name.casefold())
+        spelled = re.sub(r"'s$|\W", "", name.casefold())
+        return SAME_GENRE.get(spelled, spelled)
 
-    ours = {plain(name): name for name in have[kind.name].unique()}
-    respelled = added[kind.name].map({name: ours.get(plain(name)) for name in added[kind.name].unique()})
-    lost = respelled.isna().sum()
-    note_count(notes, lost, f"{kind.label} labels left out, as the main source has no such {kind.name}")
-    return added.assign(**{kind.name: respelled}).dropna().drop_duplicates()
+    ours = {plain(name): name for name in have["genre"].unique()}
+    respelled = added["genre"].map({name: ours.get(plain(name)) for name in added["genre"].unique()})
+    return added.assign(genre=respelled).dropna().drop_duplicates(), added[respelled.isna()]
 
 
 def _as_our_makers(added: pd.DataFrame, have: pd.DataFrame, source: str) -> pd.DataFrame:
@@ -105,8 +113,10 @@ def _as_our_makers(added: pd.DataFrame, have: pd.DataFrame, source: str) -> pd.D
     )
     # A name that two people have, in either source, decides nothing.
     unique = ours[~ours.duplicated(keep=False) & ~ours.isin(theirs[theirs.duplicated()])]
+    if from_imdb := theirs.index.str.fullmatch(IMDB_PERSON).all():  # whose ids mean the same in both
+        unique = unique[~unique.index.str.fullmatch(IMDB_PERSON)]
     known = added["name"].map(pd.Series(unique.index, unique.array)).astype("string")
     ids = added["person_id"]
-    someone_else = ids.map(ours).fillna(added["name"]) != added["name"]
+    someone_else = (ids.map(ours).fillna(added["name"]) != added["name"]) & (not from_imdb)
     new = ids.mask(someone_else, f"{source}:" + ids)
     return added.assign(person_id=known.fillna(new)).drop_duplicates(["movie_id", "person_id"])

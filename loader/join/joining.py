@@ -1,7 +1,7 @@
 """Adds what other sources know about the same films. It adds no movies and no ratings.
 
 `linking` says which of their movies is which of ours, and `copying` copies along that link. IMDb's files are
-too big to hold, so they are read last, once the other sources have said which IMDb ids are wanted.
+read last, once the other sources have said which IMDb ids are wanted.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,9 +11,10 @@ import numpy as np
 
 from loader.core.dataset import Dataset
 from loader.core.notes import note_count
-from loader.formats import imdb
-from loader.formats.assemble import Source, positions
+from loader.formats.assemble import Source
+from loader.formats.imdb.files import Folder
 from loader.join.copying import copied, count_left_out
+from loader.join.imdb import with_imdb
 from loader.join.linking import by_description, by_id, share_ids, untitled
 from loader.join.mending import can_mend, fetch_catalogue, mended, with_vetted_credits, without_credits
 
@@ -21,7 +22,7 @@ from loader.join.mending import can_mend, fetch_catalogue, mended, with_vetted_c
 def join(
     main: Source,
     extras: Sequence[Source],
-    imdb_folder: imdb.Folder | None,
+    imdb_folder: Folder | None,
     fetch: Callable[[str], Source],
     *,
     unmended: bool,
@@ -47,7 +48,7 @@ def join(
     for extra in extras:
         dataset = add(replace(main, dataset=dataset), extra)
     dataset = replace(dataset, name=name)
-    return _with_imdb(dataset, imdb_folder) if imdb_folder else dataset
+    return with_imdb(dataset, imdb_folder, renaming=not main.is_own) if imdb_folder else dataset
 
 
 def add(main: Source, extra: Source) -> Dataset:
@@ -57,7 +58,7 @@ def add(main: Source, extra: Source) -> Dataset:
     same_id = by_id(ours.movies, theirs.movies) if share_ids(main, extra) else np.full(len(ours.movies), -1)
     film = labelled = by_description(ours.movies, extra, same_id)
     if extra.doubtful:
-        # HetRec's genres belong to the id, whichever film it describes there.
+        # HetRec's genres and tags belong to the id, whichever film it describes there.
         described_once = ~theirs.movies["imdb_id"].duplicated(keep=False).to_numpy()
         labelled = np.where(same_id >= 0, same_id, np.where(described_once[film], film, -1))
         unchecked = (untitled(ours.movies) & (same_id >= 0)).sum()
@@ -65,19 +66,6 @@ def add(main: Source, extra: Source) -> Dataset:
     note_count(notes, (film < 0).sum(), f"Movies that gain nothing, as {theirs.name} does not describe them")
     count_left_out(theirs, film, notes)
     return copied(ours, theirs, film, labelled, notes)
-
-
-def _with_imdb(ours: Dataset, folder: imdb.Folder) -> Dataset:
-    ids = ours.movies["imdb_id"]
-    theirs = imdb.read(folder, ids)
-    notes = [*ours.notes, *theirs.notes]
-    film = positions(theirs.movies, ids)
-    gain_nothing = f"Movies that gain nothing from {theirs.name}"
-    note_count(notes, ids.isna().sum(), f"{gain_nothing}, as they have no IMDb id")
-    note_count(
-        notes, (ids.notna() & (film < 0)).sum(), f"{gain_nothing}, as it has no credits for their IMDb id"
-    )
-    return replace(copied(ours, theirs, film, film, notes), name=f"{ours.name} + {theirs.name}")
 
 
 def _precedence(source: Source) -> tuple[bool, bool, int, int, str]:

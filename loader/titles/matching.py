@@ -16,6 +16,7 @@ from loader.core.entry import Identity
 from loader.core.errors import Candidate, NotFoundError
 from loader.core.messages import Command, Message
 from loader.core.packed import Array, Strings
+from loader.titles.fame import expected_by_votes
 from loader.titles.identity import film_numbers, id_clash
 from loader.titles.likeness import Likeness, likeness, parts
 from loader.titles.names import Names
@@ -34,6 +35,7 @@ _DOUBLES = 2  # spare results of a search, in place of films that the catalogue 
 _MOST_OFFERED = 100  # near misses; a common word has thousands
 _FEW_NAMESAKES = 2
 _OVERSHADOWED = 3  # times the ratings, for a series to be meant rather than the film that has just its name
+_OBSCURE = 10  # times the fame, for a film to be meant rather than its namesake
 _LITTLE_KNOWN = 0.02  # of the most rated film's ratings
 _LIKELY_YEARS = 3  # a festival film can take this long to be released; a remake takes longer
 
@@ -68,6 +70,7 @@ class TitleIndex:
     names: Names
     imdb_order: Array  # the movies, sorted by that id
     tmdb_order: Array
+    by_votes: Array | None = None  # the ratings that each movie's outside votes stand for, if any has votes
 
     @classmethod
     def build(cls, movies: pd.DataFrame, popularity: Array | None = None) -> TitleIndex:
@@ -75,17 +78,25 @@ class TitleIndex:
             movies[column].to_numpy(object, na_value="").tolist()
             for column in ("movie_id", "title", "imdb_id", "tmdb_id")
         )
+        counts = np.zeros(len(ids), np.int64) if popularity is None else np.asarray(popularity, np.int64)
+        votes = movies["votes"].to_numpy(np.int64, na_value=0) if "votes" in movies else counts[:0]
         return cls(
             Strings.of(ids),
             Strings.of(titles),
             Strings.of(imdb_ids),
             Strings.of(tmdb_ids),
             movies["year"].to_numpy(np.int32, na_value=0),
-            np.zeros(len(ids), np.int64) if popularity is None else np.asarray(popularity, np.int64),
+            counts,
             Names.build(titles, movies["aliases"].tolist()),
             _order(imdb_ids),
             _order(tmdb_ids),
+            expected_by_votes(votes, counts) if votes.any() else None,
         )
+
+    @cached_property
+    def fame(self) -> Array:
+        """Each movie's ratings, or those that its outside votes stand for if they are more."""
+        return self.popularity if self.by_votes is None else np.maximum(self.popularity, self.by_votes)
 
     def label(self, movie: int) -> str:
         title, year = self.titles[movie], self.years[movie]
@@ -106,7 +117,7 @@ class TitleIndex:
 
     def is_little_known(self, movie: int) -> bool:
         """Whoever types a bare "Parasite" hardly means the film of 1982."""
-        return bool(self.years[movie] and self.popularity[movie] < _LITTLE_KNOWN * self._most_ratings)
+        return bool(self.years[movie] and self.fame[movie] < _LITTLE_KNOWN * self._most_ratings)
 
     @cached_property
     def last_year(self) -> int:
@@ -168,6 +179,8 @@ class TitleIndex:
             return movie
 
         found = self._best_fits(text)
+        if found and self.by_votes is not None:  # IMDb has an obscure namesake for most short titles
+            found = [fit for fit in found if _OBSCURE * self.fame[fit.movie] >= self.fame[found[0].movie]]
         movies = [fit.movie for fit in found]
         if any(fit.trusted for fit in found) and len(movies) > 1:
             cause = f'"{text}" fits {len(movies)} movies.'
@@ -183,21 +196,21 @@ class TitleIndex:
         cause = f'No movie is called "{text}". {self.last_year_note}'.strip()
         raise NotFoundError(cause, cure=cure, candidates=self._offered(near[:_MOST_OFFERED]))
 
-    def search(self, text: str, n: int) -> list[int]:
-        """Up to `n` movies for some typed words: the best fit first, then the most rated."""
+    def search(self, text: str, n: int, *, typos: bool = True) -> list[int]:
+        """Up to `n` movies for some typed words: the best fit first, then the best known."""
         ranked = (
-            movies[np.argsort(-self.popularity[movies], kind="stable")] for movies in self._grades(text)
+            movies[np.argsort(-self.fame[movies], kind="stable")] for movies in self._grades(text, typos)
         )
         n = min(max(n, 0), len(self.ids))
         movies = list(islice(_once(map(int, chain.from_iterable(ranked))), n + _DOUBLES))
         return [movies[at] for at in self._first_of_each_film(movies)[:n]]
 
-    def _grades(self, text: str) -> Iterator[Array]:
+    def _grades(self, text: str, typos: bool = True) -> Iterator[Array]:
         title, year = self._title_and_year(text)
         if year:
-            for movies in fits(self.names, title):
+            for movies in fits(self.names, title, typos):
                 yield from (movies[abs(self.years[movies] - year) == gap] for gap in (0, 1))
-        yield from fits(self.names, title)
+        yield from fits(self.names, title, typos)
 
     def _title_and_year(self, text: str) -> tuple[str, int | None]:
         """Take the year off "Heat (1995)" and "Heat 1995", but not off "Blade Runner 2049"."""
@@ -243,14 +256,14 @@ class TitleIndex:
         if not literal:
             return movies
         # People drop articles: with no year, "Godfather" must not slip past "The Godfather" to a lesser film.
-        best = self.popularity[literal].max()
-        return literal if dated else [m for m in movies if m in literal or self.popularity[m] > 10 * best]
+        best = self.fame[literal].max()
+        return literal if dated else [m for m in movies if m in literal or self.fame[m] > 10 * best]
 
     def _overshadowing(self, title: str, movies: list[int]) -> list[int]:
         """Far better known films that add a subtitle to this title: "Lord of the Rings" is no cartoon."""
         names = self.names.with_key_prefix(key(title))
-        best = self.popularity[movies].max()
-        names = names[self.popularity[self.names.movies[names]] > _OVERSHADOWED * best]
+        best = self.fame[movies].max()
+        names = names[self.fame[self.names.movies[names]] > _OVERSHADOWED * best]
         return [
             int(self.names.movies[name])
             for name in names.tolist()
@@ -308,7 +321,7 @@ class TitleIndex:
 
     def _distinct(self, found: Iterable[_Fit]) -> list[_Fit]:
         """Most rated first, and a film that the catalogue lists twice only once."""
-        ranked = sorted(found, key=lambda fit: -self.popularity[fit.movie])
+        ranked = sorted(found, key=lambda fit: -self.fame[fit.movie])
         return [ranked[at] for at in self._first_of_each_film([fit.movie for fit in ranked])]
 
     def _first_of_each_film(self, movies: list[int]) -> list[int]:
@@ -322,7 +335,7 @@ class TitleIndex:
         return list(first.values())
 
     def _most_rated(self, movies: Iterable[int]) -> list[int]:
-        return sorted(movies, key=lambda movie: (-self.popularity[movie], movie))
+        return sorted(movies, key=lambda movie: (-self.fame[movie], movie))
 
     def _offered(self, movies: list[int]) -> list[Candidate]:
         return [Candidate(self.label(movie), f"id:{self.ids[movie]}") for movie in movies]

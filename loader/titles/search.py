@@ -10,7 +10,7 @@ from loader.titles.names import Names
 from loader.titles.parsing import FILLERS, SHORT_FORMS, key, without_article, words
 
 
-def fits(names: Names, text: str) -> Iterator[Array]:
+def fits(names: Names, text: str, typos: bool) -> Iterator[Array]:
     """The movies that fit `text`, one grade of fit at a time, the best first. A movie may recur.
 
     The dear grades come last, so a caller that has enough never pays for them.
@@ -28,7 +28,7 @@ def fits(names: Names, text: str) -> Iterator[Array]:
     begun = [held | _mask(names, names.with_word_prefix(w)) for w, held in zip(needed, whole, strict=True)]
     yield names.movies[_all(begun)]
 
-    if not (_all(begun) | opening).any():
+    if typos and not (_all(begun) | opening).any():
         yield names.movies[_nearest(names, dict(zip(needed, begun, strict=True)))]
 
 

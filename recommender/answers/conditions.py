@@ -1,16 +1,24 @@
-"""A condition of `where`, on one of the films' own columns."""
+"""A condition of `where`, on one of the films' own columns or on a fact."""
 
 from __future__ import annotations
 
 import operator
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from loader.core.errors import UsageError
+from loader.core.facts import country_name, fact_headed, language_name
 from loader.core.messages import Option
+from loader.core.notes import note_count
+from loader.core.packed import Array
 from loader.core.properties import flag
+from loader.core.schema import COUNTRY, FACT_COLUMNS, TAG
+from recommender.models.facts import Labels
+from recommender.models.graph import Graph
 
 COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
 _DATE = re.compile(r"\d{4}-\d\d")
@@ -47,6 +55,27 @@ class Condition:
             for item in _items(value)
             for wanted in self.wanted
         )
+
+    def among_facts(self, graph: Graph, notes: list[str]) -> Array | None:
+        """Marks the movies that fit, if the column is a fact that some have."""
+        fact, _ = fact_headed(self.column) or ("", 0)
+        if spelling := {"language": language_name, "countries": country_name}.get(fact):
+            # "no" is read as a flag, but here it is Norway's code.
+            names = ["no" if each == 0 else str(each) for each in self.wanted]
+            self = replace(self, wanted=tuple(spelling(name).casefold() for name in names))
+        unjudged = f"Films {'let through' if self.negated else 'left out'}, as nothing gives their {fact}"
+        if (kind := {TAG.table: TAG, COUNTRY.table: COUNTRY}.get(fact)) and graph.has_any(kind).any():
+            note_count(notes, (~graph.has_any(kind)).sum(), unjudged)
+            span, marks = graph.span(kind), np.zeros(len(graph.links), bool)
+            entities = [entity for entity in range(span.start, span.stop) if self.fits(graph.names[entity])]
+            marks[graph.films.gather(np.array(entities, int))] = True
+            return marks
+        if fact not in FACT_COLUMNS or not (known := graph.facts.known(fact)).any():
+            return None
+        note_count(notes, (~known).sum(), unjudged)
+        column = getattr(graph.facts, fact)
+        labels = column if isinstance(column, Labels) else Labels.of(list(map(str, column)))
+        return np.asarray(labels.marks(list(map(self.fits, labels.names))) & known)
 
 
 def _items(value: Any) -> list[float | str]:

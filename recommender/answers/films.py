@@ -8,7 +8,7 @@ import numpy as np
 
 from loader.core.packed import Array
 from recommender.answers.variety import varied
-from recommender.catalogue import Catalogue
+from recommender.catalogue import Catalogue, Facts
 from recommender.trained import Trained
 
 SHARED = 3  # makers named
@@ -23,11 +23,13 @@ class _Film:
     genres: tuple[str, ...]
     imdb_id: str | None
     properties: dict[str, Any] = field(default_factory=dict, repr=False, hash=False, kw_only=True)
+    facts: Facts = field(default=Facts(), repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)
 class Found(_Film):
     ratings: int  # how many users rated or watched it
+    matched: str | None = field(default=None, repr=False)  # the person or tag that a search found it by
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,9 @@ class Overview:
     people: tuple[str, ...]  # who have entered ratings of their own
 
 
-def found(catalogue: Catalogue, movie: int) -> Found:
-    return Found(*catalogue.film(movie), int(catalogue.index.popularity[movie]))
+def found(catalogue: Catalogue, movie: int, matched: str | None = None) -> Found:
+    ratings = int(catalogue.index.popularity[movie])
+    return Found(*catalogue.film(movie), ratings, matched, facts=catalogue.facts(movie))
 
 
 def similar_films(trained: Trained, movie: int, n: int, allowed: Array | None) -> list[Similar]:
@@ -56,7 +59,8 @@ def similar_films(trained: Trained, movie: int, n: int, allowed: Array | None) -
     rows = []
     for other, score in zip(others.tolist(), scores.tolist(), strict=True):
         shared = [graph.names[e] for e in graph.links[other].tolist() if e in own and graph.is_maker[e]]
-        rows.append(Similar(*catalogue.film(other), score, tuple(dict.fromkeys(shared))[:SHARED]))
+        people = tuple(dict.fromkeys(shared))[:SHARED]
+        rows.append(Similar(*catalogue.film(other), score, people, facts=catalogue.facts(other)))
     return rows
 
 

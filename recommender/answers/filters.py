@@ -1,5 +1,6 @@
 """Each filter marks the movies that it allows. It may add notes on how it read its value."""
 
+import math
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -7,11 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from loader.core.errors import UsageError
-from loader.core.messages import Option
+from loader.core.errors import NotFoundError, UsageError
+from loader.core.facts import language_name, minutes
+from loader.core.messages import Command, Option
+from loader.core.notes import note_count
 from loader.core.packed import Array
+from loader.core.properties import column_key
+from loader.core.schema import COUNTRY, GENRE
 from recommender.answers.arguments import as_texts, resolve_and_note
 from recommender.catalogue import Catalogue
+from recommender.entities import nearest_names
 
 Filter = Callable[[Catalogue, Any, list[str]], Array]
 
@@ -19,11 +25,42 @@ _YEARS = re.compile(r"(?P<decade>\d{3}0)'?s|(?P<year>\d{4})|(?P<first>\d{4})? ?[
 
 
 def genre(catalogue: Catalogue, names: list[str], notes: list[str]) -> Array:
-    return _in_all([catalogue.marks(catalogue.entities.films_of_genre(name)) for name in names])
+    _count_unjudged(catalogue.graph.has_any(GENRE), "genre", notes)
+    return _in_all([_in_either(catalogue, catalogue.entities.films_of_genre, name) for name in names])
 
 
 def not_genre(catalogue: Catalogue, names: list[str], notes: list[str]) -> Array:
-    return _in_all([~catalogue.marks(catalogue.entities.films_of_genre(name)) for name in names])
+    note_count(
+        notes, (~catalogue.graph.has_any(GENRE)).sum(), "Films let through, as their genre is not known"
+    )
+    return ~_in_either(catalogue, catalogue.entities.films_of_genre, "|".join(names))
+
+
+def country(catalogue: Catalogue, names: list[str], notes: list[str]) -> Array:
+    allowed = _in_either(catalogue, catalogue.entities.films_of_country, "|".join(names))
+    _count_unjudged(catalogue.graph.has_any(COUNTRY), "country", notes)
+    return allowed
+
+
+def language(catalogue: Catalogue, names: list[str], notes: list[str]) -> Array:
+    """By the main one, as some sources list every language that is heard."""
+    languages = catalogue.graph.facts.language.main()
+    known = {column_key(name): code for code, name in enumerate(languages.names) if name}
+    _require(catalogue, "language", notes)
+
+    def films(name: str) -> Array:
+        if (key := column_key(name)) not in known and (key := column_key(language_name(name))) not in known:
+            candidates = nearest_names(name, list(filter(None, languages.names)))
+            raise NotFoundError(f"No film is in {name!r}.", cure="The nearest are:", candidates=candidates)
+        return np.flatnonzero(languages.codes == known[key])
+
+    return _in_either(catalogue, films, "|".join(names))
+
+
+def runtime(catalogue: Catalogue, span: str | int | tuple[int, int], notes: list[str]) -> Array:
+    (least, most), runtimes = _least_and_most(span), catalogue.graph.facts.runtime
+    _require(catalogue, "runtime", notes)
+    return catalogue.marks(np.flatnonzero((runtimes >= least) & (runtimes <= most)))
 
 
 def person(catalogue: Catalogue, names: list[str], notes: list[str]) -> Array:
@@ -34,6 +71,7 @@ def person(catalogue: Catalogue, names: list[str], notes: list[str]) -> Array:
 
 def years(catalogue: Catalogue, span: str | int | tuple[int, int], notes: list[str]) -> Array:
     first, last = _first_and_last(span)
+    _count_unjudged(catalogue.index.years > 0, "year", notes)
     return catalogue.marks(np.flatnonzero((catalogue.index.years >= first) & (catalogue.index.years <= last)))
 
 
@@ -56,6 +94,23 @@ def _named(catalogue: Catalogue, names: list[str], role: str, notes: list[str]) 
     return catalogue.marks(np.array([*by_title, *map(index.resolve, filter(index.is_id, names))], int))
 
 
+def _require(catalogue: Catalogue, fact: str, notes: list[str]) -> None:
+    if not (known := catalogue.graph.facts.known(fact)).any():
+        source = "IMDb's files" if fact == "runtime" else f"a table of movies that has a {fact} column"
+        raise NotFoundError(f"The data has no film's {fact}.", cure=["Give ", Command("add"), f" {source}."])
+    _count_unjudged(known, fact, notes)
+
+
+def _count_unjudged(known: Array, fact: str, notes: list[str]) -> None:
+    note_count(notes, len(known) - np.count_nonzero(known), f"Films left out, as their {fact} is not known")
+
+
+def _in_either(catalogue: Catalogue, films_of: Callable[[str], Array], names: str) -> Array:
+    """`names` has bars between them."""
+    listed = [name.strip() for name in names.split("|") if name.strip()] or [names]
+    return catalogue.marks(np.concatenate(list(map(films_of, listed))))
+
+
 def _in_all(marks: list[Array]) -> Array:
     return np.asarray(np.all(marks, axis=0))
 
@@ -72,3 +127,25 @@ def _first_and_last(span: str | int | tuple[int, int]) -> tuple[int, int]:
         if first <= last:
             return first, last
     raise UsageError(Option("years"), f" looks like 1990-1999, 1990s, 1995, 2000- or -1970; not {text!r}.")
+
+
+def _least_and_most(span: str | int | tuple[int, int]) -> tuple[float, float]:
+    """One number is the most.
+
+    >>> [_least_and_most(span) for span in ("90-120", "-2h", 100, "2-3h", "150-")]
+    [(90.0, 120.0), (1, 120.0), (1, 100.0), (120.0, 180.0), (150.0, inf)]
+    """
+    text = "-".join(map(str, span)) if isinstance(span, tuple | list) else str(span).strip()
+    *first, last = (part.strip() for part in re.split("[-–—]", text, maxsplit=1))
+    least, most = minutes(first[0]) if any(first) else 1, minutes(last) if last else math.inf
+    if (
+        least
+        and least < 10
+        and "h" in last.lower()
+        and any(first)
+        and not re.search("[a-z]", first[0].lower())
+    ):
+        least *= 60  # "2-3h"
+    if least is None or most is None or least > most or not (any(first) or last):
+        raise UsageError(Option("runtime"), f" is in minutes, as in -120, 90-120 or 150-; not {text!r}.")
+    return max(least, 1), most

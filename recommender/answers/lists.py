@@ -10,11 +10,14 @@ from typing import Any
 import numpy as np
 
 from loader.core.packed import Array
+from recommender.answers.about import About
+from recommender.answers.arguments import as_text
 from recommender.answers.query import Query
 from recommender.answers.ranker import Ranker, Scorer
-from recommender.answers.reasons import Reason
+from recommender.answers.reasons import Reason, telling
 from recommender.answers.scoring import ExplainedScores, explained
 from recommender.answers.variety import PAGE, POOL, varied
+from recommender.catalogue import Facts
 from recommender.models.numerics.top import NEVER, top
 from recommender.models.protocol import CANDIDATES, Scope
 from recommender.models.ratings import DISLIKE_UP_TO, Ratings
@@ -22,6 +25,8 @@ from recommender.trained import Trained
 
 DISCOVERY = 50  # candidates for each place in a list with `discover`
 DEPTH = 4  # candidates for each place in any list
+ABOUT = 2000  # candidates with `about`, where fit may count for more than taste
+TASTE = 0.33  # there, the power of the score; that of the fit is 1
 NO_FORECAST = (None,) * 4
 
 
@@ -43,6 +48,7 @@ class Recommendation:
     reasons: tuple[str, ...]
     paths: tuple[Reason, ...] = field(repr=False)  # the same reasons, with the films and people they name
     properties: dict[str, Any] = field(default_factory=dict, repr=False, kw_only=True)
+    facts: Facts = field(default=Facts(), repr=False, kw_only=True)
 
 
 @dataclass(slots=True)
@@ -61,6 +67,8 @@ class ListBuilder:
     query: Query
     ranker: Ranker
     places: range  # that get rows, counted from 0
+    filters: dict[str, Array]  # by option, the movies that pass
+    about: About | None
     head_rows: int | None = None  # how many came before, if those places are after the head
 
     @classmethod
@@ -77,10 +85,15 @@ class ListBuilder:
         # Both of these options draw on films far down the order of scores.
         depth = query.n * (POOL if query.variety else 1) * (DISCOVERY if query.discover else 1)
         size = min(max(CANDIDATES, DEPTH * depth), len(trained.catalogue))
-        scope = Scope(size, query.allowed(trained.catalogue, notes, by_where), jointly)
+        filters = query.filtered(trained.catalogue, notes) | ({} if by_where is None else {"where": by_where})
+        about = None
+        if query.about is not None and (text := as_text(query.about).strip()):
+            about = About.of(trained.catalogue, trained.blend.likeness.topics, text, notes)
+            filters["about"], size = about.fit > 0, min(max(size, ABOUT), len(trained.catalogue))
+        scope = Scope(size, np.all([*filters.values()], axis=0) if filters else None, jointly)
         score = score or trained.model(query.model).score
         ranker = Ranker(score, trained.popular, trained.catalogue.original, scope)
-        return cls(trained, query, ranker, range(query.offset, query.offset + query.n))
+        return cls(trained, query, ranker, range(query.offset, query.offset + query.n), filters, about)
 
     @property
     def head(self) -> int:
@@ -118,11 +131,12 @@ class ListBuilder:
         return explained(self.trained, model, self.ranker.candidates(seen), seen.certain())
 
     def for_each(self, scores: ExplainedScores, users: Sequence[str | None]) -> Iterator[Recommendation]:
-        values, film = self._adjusted(scores), self.trained.catalogue.film
+        values, film = self.adjusted(scores), self.trained.catalogue.film
+        facts = self.trained.catalogue.facts
         lists, everyone = self._cut(values, scores.movies), np.arange(len(users))
         padded = np.zeros((len(users), max(map(len, lists))), int)  # so that one call forecasts them all
-        for row, movies in zip(padded, lists, strict=True):
-            row[: len(movies)] = movies
+        for places, movies in zip(padded, lists, strict=True):
+            places[: len(movies)] = movies
         traits, posteriors = self.trained.traits, scores.posteriors
         forecast = traits.forecast(posteriors, everyone, padded) if traits and posteriors else ()
         blanks = () if forecast else NO_FORECAST
@@ -130,20 +144,28 @@ class ListBuilder:
             [values[everyone[:, None], scores.movies.searchsorted(padded)], *forecast], axis=-1
         ).tolist()
         for at, (user, movies) in enumerate(zip(users, lists, strict=True)):
-            why = map(_columns, scores.explain(at, movies, "you")) if self.query.reasons else repeat(((), ()))
+            why = (
+                map(_columns, self.reasons(scores, at, movies, "you"))
+                if self.query.reasons
+                else repeat(((), ()))
+            )
             for rank, movie, own, reasons in zip(count(self._first_rank), movies.tolist(), figures[at], why):
-                yield Recommendation(user, rank, *film(movie), *own, *blanks, *reasons)  # type: ignore[arg-type, call-arg]
+                row = Recommendation(user, rank, *film(movie), *own, *blanks, *reasons)  # type: ignore[arg-type, call-arg]
+                row.facts = facts(movie)
+                yield row
 
     def for_group(self, scores: ExplainedScores, users: Sequence[str]) -> Iterator[GroupRecommendation]:
-        traits, values, forecasts = self.trained.traits, self._adjusted(scores), None
+        traits, values, forecasts = self.trained.traits, self.adjusted(scores), None
         if traits and scores.posteriors:
             forecasts = np.array(
                 [traits.forecast(scores.posteriors, at, scores.movies) for at in range(len(users))]
             )
             values[forecasts[:, 0] < DISLIKE_UP_TO + 0.5] = NEVER
-        joint = _joint_scores(values)
+        joint, catalogue, who = _joint_scores(values), self.trained.catalogue, ", ".join(users)
         (movies,) = self._cut(joint, scores.movies)
-        by_member = [scores.explain(at, movies, user) for at, user in enumerate(users) if self.query.reasons]
+        by_member = [
+            self.reasons(scores, at, movies, user) for at, user in enumerate(users) if self.query.reasons
+        ]
         for row, column in enumerate(scores.movies.searchsorted(movies).tolist()):
             own = [] if forecasts is None else forecasts[:, :, column].tolist()
             figures = [joint[0, column].item(), *min(own, default=NO_FORECAST)]
@@ -152,18 +174,30 @@ class ListBuilder:
                 first.setdefault(reason.who, reason)
             why = _columns(list(first.values()))
             each = {user: stars for user, (stars, *_) in zip(users, own, strict=False)}
-            film = self.trained.catalogue.film(int(movies[row]))
-            yield GroupRecommendation(", ".join(users), row + self._first_rank, *film, *figures, *why, each)  # type: ignore[arg-type, call-arg]
+            film = catalogue.film(movie := int(movies[row]))
+            listed = GroupRecommendation(who, row + self._first_rank, *film, *figures, *why, each)  # type: ignore[arg-type, call-arg]
+            listed.facts = catalogue.facts(movie)
+            yield listed
+
+    def reasons(self, scores: ExplainedScores, user: int, movies: Array, who: str) -> list[list[Reason]]:
+        reasons = scores.explain(user, movies, who)
+        if about := self.about:  # what matched is the reason, so the last resort is not needed
+            both = zip(movies.tolist(), reasons, strict=True)
+            return [[about.reason(movie), *telling(own)] for movie, own in both]
+        return reasons
 
     @property
     def _first_rank(self) -> int:
         return 1 + (self.head_rows or 0) + self.places.start
 
-    def _adjusted(self, scores: ExplainedScores) -> Array:
+    def adjusted(self, scores: ExplainedScores) -> Array:
         values = scores.values
         if self.query.discover:
             obscurity = self.trained.blend.obscurity(self.query.discover, scores.movies)
             values = np.where(values > 0, values * obscurity, values)
+        if self.about:
+            by_taste = np.maximum(values, 0) / values.max(axis=1, keepdims=True, initial=1e-12) + 1e-3
+            values = np.where(values > NEVER, by_taste**TASTE * self.about.fit[scores.movies], NEVER)
         return self.ranker.filtered(values, scores.movies)
 
     def _cut(self, values: Array, columns: Array) -> list[Array]:

@@ -8,8 +8,6 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
 from loader.core.errors import UsageError, require_choice
 from loader.core.messages import Option
 from loader.core.packed import Array
@@ -56,10 +54,22 @@ class Query:
     n: int = _option(10, Form.COUNT, "How many rows.")
     offset: int = _option(0, Form.OFFSET, "Leave out this many rows, for the next page.")
     model: str = _option("blend", Form.MODEL, f"One of {', '.join(MODELS)}.")
-    genre: Names = _option((), Form.NAMES, "Only films of this genre.", filters.genre)
+    about: str | None = _option(None, Form.TEXT, "Only films whose tags or plot have these words.")
+    genre: Names = _option(
+        (), Form.NAMES, "Only films of this genre. Horror|Comedy is either.", filters.genre
+    )
     not_genre: Names = _option((), Form.NAMES, "No films of this genre.", filters.not_genre)
     years: str | int | tuple[int, int] | None = _option(
         None, Form.TEXT, "Only these years: 1990-1999, 1990s, 1995, 2000- or -1970.", filters.years
+    )
+    runtime: str | int | tuple[int, int] | None = _option(
+        None, Form.TEXT, "Only films of this many minutes: -120, 90-120 or 150-.", filters.runtime
+    )
+    country: Names = _option(
+        (), Form.NAMES, "Only films from this country, or one of these.", filters.country
+    )
+    language: Names = _option(
+        (), Form.NAMES, "Only films in this language, or one of these.", filters.language
     )
     person: Names = _option((), Form.NAMES, "Only films with this director or actor.", filters.person)
     among: Sequence[str] | str | Path | pd.DataFrame | None = _option(
@@ -67,7 +77,7 @@ class Query:
     )
     skip: Names = _option((), Form.MOVIES, "Not this film, this time.", filters.skip)
     where: Names | Mapping[str, object] = _option(
-        (), Form.NAMES, "Only films whose own column fits: available=true, runtime<120, language!=fr."
+        (), Form.NAMES, "Only films whose own column fits: available=true, price<5, tier!=premium."
     )
     variety: float = _option(0.0, Form.SHARE, "0 to 1: fewer films of one franchise or director.")
     discover: float = _option(0.0, Form.SHARE, "0 to 1: from the canon to less obvious films.")
@@ -88,15 +98,16 @@ class Query:
             if spec.form is Form.SHARE and not 0 <= getattr(self, name) <= 1:
                 raise UsageError(Option(name), " goes from 0 to 1.")
 
-    def allowed(self, catalogue: Catalogue, notes: list[str], by_where: Array | None) -> Array | None:
-        """Marks the movies that pass the filters, if there are any. Only a store can judge `where`."""
-        marks = [] if by_where is None else [by_where]
+    def filtered(self, catalogue: Catalogue, notes: list[str]) -> dict[str, Array]:
+        """For each filter in use that the catalogue alone can judge, the movies that pass it."""
+        marks = {}
         for name, spec in OPTIONS.items():
             value = getattr(self, name)
             # An empty watchlist allows nothing, where any other empty filter allows everything.
-            if spec.allows and (value is not None if spec.form is Form.WATCHLIST else value):
-                marks.append(spec.allows(catalogue, value, notes))
-        return np.asarray(np.all(marks, axis=0)) if marks else None
+            if spec.allows and (value is not None if spec.form is Form.WATCHLIST else value or value == 0):
+                marks[name] = spec.allows(catalogue, value, notes)
+        return marks
 
 
 OPTIONS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Query)}
+OF_PAGES = ("n", "offset", "variety", "reasons")  # these shape a list, and say nothing of one film's score

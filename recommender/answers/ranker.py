@@ -29,7 +29,7 @@ class Ranker:
         histories = seen.certain()
         scores = self.score(histories, self.scope)
         values, movies = scores.values, scores.movies
-        values[scores.blank_users(histories)] = self.popular.likes[movies]
+        values[scores.blank_users(histories)] = self.popular.standing[movies]
         values[:, np.flatnonzero(self.original[movies] != movies)] = NEVER
         if len(movies):
             films = self.original[seen.movies.values]

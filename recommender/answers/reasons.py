@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from recommender.catalogue import Catalogue
 from recommender.models.explaining import Cause
+from recommender.models.popular import LEFT
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,7 +13,7 @@ class Reason:
     """A path from a user, through some of their films and perhaps an entity, to a film."""
 
     text: str
-    kind: str  # "liked", "watched", "next", "traits", "popular", "rising", or the entity's kind
+    kind: str  # "liked", "watched", "popular", an entity's kind, and others that the docs list
     name: str | None = None  # the entity's
     films: tuple[str, ...] = ()  # movie ids
     titles: tuple[str, ...] = ()
@@ -21,13 +22,18 @@ class Reason:
 
 def reason_from(cause: Cause, catalogue: Catalogue, who: str) -> Reason:
     if not cause.films:
-        return Reason(cause.wording, cause.kind)
+        return Reason(cause.wording.format(who=who, name=cause.name), cause.kind, cause.name)
     ids, titles = zip(*dict.fromkeys(catalogue.film(movie)[:2] for movie in cause.films), strict=True)
-    name = None if cause.entity is None else catalogue.graph.names[cause.entity]
+    name = cause.name if cause.entity is None else catalogue.graph.names[cause.entity]
     text = cause.wording.format(who=who, films=listing(titles), name=name)
     if cause.kind == "next" and who != "you":
         text += f", which {who} watched"
     return Reason(text, cause.kind, name, ids, titles, who)
+
+
+def telling(reasons: list[Reason]) -> list[Reason]:
+    """Without the last resort, which says only that the list had to be filled."""
+    return [reason for reason in reasons if reason.kind != "popular" or LEFT not in reason.text]
 
 
 def listing(names: Sequence[str]) -> str:

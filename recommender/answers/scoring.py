@@ -19,7 +19,7 @@ MOOD = 0.7  # how far tonight's films outweigh a lifetime's taste
 class ExplainedScores:
     values: Array  # users × `movies`
     movies: Array
-    partial: bool  # whether the model scored only some candidates
+    source: Scores  # as the model gave them
     posteriors: Posteriors | None  # none where the data is views
     blank: Array  # marks the users who get popular films
     # Takes a user, movies, and what to call the user.
@@ -38,9 +38,7 @@ def explained(trained: Trained, model: Model, scores: Scores, histories: Ratings
         ]
 
     posteriors = scores.posteriors or (trained.traits.place(histories) if trained.traits else None)
-    return ExplainedScores(
-        scores.values, scores.movies, scores.candidates is not None, posteriors, blank, explain
-    )
+    return ExplainedScores(scores.values, scores.movies, scores, posteriors, blank, explain)
 
 
 def with_mood(scores: ExplainedScores, mood_ids: set[str]) -> ExplainedScores:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from loader.core.packed import Strings
-from loader.core.schema import KINDS
+from loader.core.schema import AFFINE_KINDS
 from recommender.models.ratings import Ratings
 from recommender.models.traits.model import Traits
 from recommender.rows import Rows
@@ -30,7 +30,7 @@ def favourites_of(trained: Trained, history: Ratings) -> Favourites:
     """The sparse form of cypher/rule/likeability.cypher."""
     graph = trained.catalogue.graph
     affine = trained.rule.likeability(history)
-    favourites: Favourites = {kind.name: {} for kind in KINDS}
+    favourites: Favourites = {kind.name: {} for kind in AFFINE_KINDS}
     for entity, likeability in zip(affine.entities.values.tolist(), affine.likeability.tolist(), strict=True):
         favourites[graph.kind_of(entity).name][graph.ids[entity]] = likeability
     return favourites
@@ -42,7 +42,7 @@ def taste_rows(trained: Trained, history: Ratings, n: int) -> Rows[Taste]:
     liked = own.movies[own.liked]
     total = len(set(catalogue.original[liked].tolist()))
     rows = Rows(Taste)
-    for kind in KINDS:
+    for kind in AFFINE_KINDS:
         known = len(set(catalogue.original[liked[catalogue.graph.has_any(kind)[liked]]].tolist()))
         if known < total:
             rows.notes.append(

@@ -8,7 +8,7 @@ import typer
 
 from loader.core.messages import Option
 from recommender import Recommender, Rows, Stream, UsageError
-from recommender.answers.query import OPTIONS, Form, Spec
+from recommender.answers.query import OF_PAGES, OPTIONS, Form, Spec
 from recommender.cli.app import command
 
 USER_HELP = "A person's name, or a loaded user's id."
@@ -54,6 +54,18 @@ def recommend(
     return recommender.recommend_all(**options) if everyone else recommender.recommend(users, **options)
 
 
+@command(options=[_flag(name, spec) for name, spec in OPTIONS.items() if name not in OF_PAGES])
+def why(
+    recommender: Recommender,
+    names: Annotated[list[str], typer.Argument(metavar="[USER] MOVIE", help=f"{USER_HELP} {MOVIE_HELP}")],
+    **options: Any,
+) -> Rows[Any]:
+    """Show a film's rank in a user's list, and what raises and lowers it."""
+    if len(names) > 2 or (len(names) < 2 and not options["like"]):
+        raise UsageError("Give a user and a movie. Put a title of several words in quotes.")
+    return recommender.why(names[0] if len(names) > 1 else None, names[-1], **options)
+
+
 @command()
 def similar(
     recommender: Recommender,
@@ -68,11 +80,12 @@ def similar(
 @command()
 def search(
     recommender: Recommender,
-    words: Annotated[list[str], typer.Argument(help="Part of a title.")],
+    words: Annotated[list[str], typer.Argument(help="Part of a title, a name or a tag.")],
     n: Count = 10,
+    kind: Annotated[str, typer.Option(help="What the rows are: film, person, tag or country.")] = "film",
 ) -> Rows[Any]:
-    """Find films by title."""
-    return recommender.search(" ".join(words), n=n)
+    """Find films by title, person or tag."""
+    return recommender.search(" ".join(words), n=n, kind=kind)
 
 
 @command()

@@ -20,6 +20,7 @@ Columns = Annotated[
 Encoding = Annotated[
     str | None, typer.Option(help="Your table's encoding, if not UTF-8, UTF-16 or Windows-1252.")
 ]
+Refresh = Annotated[bool, typer.Option("--refresh", help="Download IMDb's files again, for today's.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
 Set = Annotated[
     list[str] | None, typer.Option("--set", help="A model's setting, as in traits.rank=16. May be repeated.")
@@ -37,7 +38,7 @@ def load(
     ],
     extras: Annotated[
         list[str] | None,
-        typer.Option("--with", help="A source that knows more of the same films: hetrec, IMDb's TSV files."),
+        typer.Option("--with", help="A source that knows more of the same films: hetrec, imdb, a table."),
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Load over the data that is there.")] = False,
     scale: Scale = None,
@@ -46,6 +47,7 @@ def load(
     unmended: Annotated[
         bool, typer.Option("--unmended", help="HetRec as published, wrong films and credits included.")
     ] = False,
+    refresh: Refresh = False,
 ) -> Rows[Any]:
     """Load ratings, views and movies into the store."""
     rows = recommender.load(
@@ -56,6 +58,7 @@ def load(
         columns=columns,
         encoding=encoding,
         unmended=unmended,
+        refresh=refresh,
     )
     rows.notes.append("Next: `reelgraph train`.")
     return rows
@@ -65,16 +68,23 @@ def load(
 def add(
     recommender: Recommender,
     sources: Annotated[
-        list[Path], typer.Argument(help="Tables of views, ratings, movies or credits, or a folder of them.")
+        list[str],
+        typer.Argument(help="Tables of views, ratings, movies or credits, or their folder; or imdb."),
     ],
     scale: Annotated[
         float | None, typer.Option(help="The top of the rating scale, if not the load's.")
     ] = None,
     columns: Columns = None,
     encoding: Encoding = None,
+    min_votes: Annotated[
+        int | None, typer.Option(help="Add IMDb's films that have this many votes. Default: about 1,000.")
+    ] = None,
+    refresh: Refresh = False,
 ) -> Rows[Any]:
     """Add events and films to the data in use: all or nothing, and harmless to repeat."""
-    return recommender.add(*sources, scale=scale, columns=columns, encoding=encoding)
+    return recommender.add(
+        *sources, scale=scale, columns=columns, encoding=encoding, min_votes=min_votes, refresh=refresh
+    )
 
 
 @command()

@@ -6,6 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from enum import StrEnum
 from typing import Any
 
@@ -13,11 +14,19 @@ from typer import secho, style
 
 from loader.core.messages import spelled
 from loader.tables.formulas import guard
+from recommender.catalogue import Facts
 from recommender.rows import Stream
 
 CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
 BRIEF = 30  # characters of a film's property in a table
-PROSE = ("reasons", "films", "left", "right", "properties")  # columns of phrases, not of single names
+PROSE = (
+    "reasons",
+    "against",
+    "films",
+    "left",
+    "right",
+    "properties",
+)  # columns of phrases, not of single names
 
 
 class Format(StrEnum):
@@ -44,7 +53,7 @@ def show(rows: Stream[Any], form: Format) -> None:
 
 
 def _json(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str).encode
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_plain).encode
     opening = "[\n"
     for record in records:
         sys.stdout.write(opening + encode(dict(zip(columns, record, strict=True))))
@@ -54,8 +63,8 @@ def _json(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
 
 def _csv(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
     def cell(column: str, value: Any) -> Any:
-        if column == "properties" and isinstance(value, dict):
-            value = json.dumps(value, ensure_ascii=False)
+        if column in ("properties", "facts"):
+            value = json.dumps(value, ensure_ascii=False, default=_plain)
         if isinstance(value, dict):
             value = tuple(f"{name}: {item}" for name, item in value.items())
         if isinstance(value, tuple):
@@ -69,12 +78,16 @@ def _csv(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
 
 def _table(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
     def cell(column: str, value: Any) -> Any:
+        if isinstance(value, Facts):
+            value = tuple(filter(None, [value.runtime and f"{value.runtime} min", *value.countries[:2]]))
         if column == "properties" and isinstance(value, dict):
             value = tuple(f"{name}: {_brief(item)}" for name, item in value.items())
         if isinstance(value, dict):
             value = tuple(f"{name} ★ {stars:.1f}" for name, stars in value.items())
         if isinstance(value, tuple):
-            value = ("\n" if column == "reasons" else "; " if column in PROSE else ", ").join(value)
+            value = ("\n" if column in ("reasons", "against") else "; " if column in PROSE else ", ").join(
+                value
+            )
         return CONTROLS.sub(" ", value) if isinstance(value, str) else value
 
     rows = (
@@ -96,11 +109,24 @@ def _films(rows: Iterable[dict[str, Any]]) -> None:
             secho(f"For {row['user']}", underline=True)
         title = f"{row['title']} ({row['year']})" if row["year"] else row["title"]
         parts = [style(title, bold=True), style(row["genres"], dim=True)]
+        parts += [style(row["facts"], dim=True)] if row.get("facts") else []
         if row["stars"] is not None:
             stars = row.get("stars_by_user") or f"★ {row['stars']:.1f} ({row['low']:.2g}–{row['high']:.2g})"
             parts.append(style(stars, fg="yellow"))
         own = [style(row["properties"], dim=True)] if row.get("properties") else []
-        secho("\n    ".join([f"{row['rank']:>2}. {'  '.join(parts)}", *row["reasons"].splitlines(), *own]))
+        heading, lines = "  ".join(parts), row["reasons"].splitlines()
+        if "against" in row:
+            rank = f"number {row['rank']:,} of {row['out_of']:,}" if row["rank"] else "not in the list"
+            lines = [
+                rank,
+                *(f"+ {line}" for line in lines),
+                *(f"− {line}" for line in row["against"].splitlines()),
+            ]
+        secho("\n    ".join([heading if "against" in row else f"{row['rank']:>2}. {heading}", *lines, *own]))
+
+
+def _plain(value: object) -> object:
+    return asdict(value) if isinstance(value, Facts) else str(value)
 
 
 def _brief(value: Any) -> str:

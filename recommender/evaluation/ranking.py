@@ -40,8 +40,11 @@ def new_movie(data: Training, options: Experiment) -> Report[RankingAccuracy]:
         new = (test.counts() > 0) & (train.counts() == 0)
         return replace(Split.of(train, test.where(new[test.movies.values])), candidates=new)
 
-    design = designs.drawn(data.ratings, options, splits.new_movies, own)
-    return _accuracy(at_random(data, options, design), ("blend", "shared-links"))
+    design, graph = designs.drawn(data.ratings, options, splits.new_movies, own), data.graph
+    data = replace(data, graph=replace(graph, weights=graph.weights - graph.taggers))
+    report = _accuracy(at_random(data, options, design), ("blend", "shared-links"))
+    note_count(report.notes, np.count_nonzero(graph.taggers), "Users' tags left out, as a new film has none")
+    return report
 
 
 def recbole(data: Training, options: Experiment) -> Report[RankingAccuracy]:

@@ -1,5 +1,6 @@
 """What models explain a score with. Every cause is a term of the score."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,6 +25,7 @@ class Cause(NamedTuple):
     wording: str
     films: Sequence[int] = ()
     entity: int | None = None
+    name: str | None = None  # of what the films share, if that is no one entity
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class UserHistory:
         through = () if cause.entity is None else self.liked_through(cause.entity)
         if self.watched.isdisjoint([*cause.films, *through]):
             return cause
-        kind, wording = (text.replace("liked", "watched") for text in (cause.kind, cause.wording))
+        kind, wording = (re.sub(r"\bliked", "watched", text) for text in (cause.kind, cause.wording))
         return cause._replace(kind=kind, wording=wording)
 
     def strongest(self, terms: Array) -> list[list[int]]:

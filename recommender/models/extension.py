@@ -11,10 +11,9 @@ import numpy as np
 
 from loader.core.packed import Array, Ragged
 from loader.core.schema import KINDS
+from recommender.models.description import Description
 from recommender.models.graph import Graph
-
-PENALTY = 20.0
-PRIOR_RATINGS = 3.0  # what the graph predicts of a movie counts as this many ratings
+from recommender.models.placing import predicted
 
 
 class Extensible(Protocol):
@@ -43,6 +42,10 @@ class Extension:
         return extended
 
     @cached_property
+    def description(self) -> Description:
+        return Description(self.graph)
+
+    @cached_property
     def entities(self) -> Array:
         """Each old entity's new position."""
         old, new = (
@@ -65,9 +68,9 @@ class Extension:
         return Ragged(values[places.values].astype(np.int32), places.starts), places.values
 
     def predicted(self, old: Array) -> Array:
-        """As `by_movie`, but with the rows that the graph predicts for movies that nobody had rated."""
+        """As `by_movie`, but a movie that nobody had rated has the row that its description predicts."""
         known, unrated = self.by_movie(old), self.counts == 0
-        known[unrated] = from_graph(self.graph, known, trust_in(self.counts))[unrated]
+        known[unrated] = predicted(self.description, known, self.counts)[unrated]
         return known
 
 
@@ -78,29 +81,3 @@ def positions_in(new: Iterable[object], old: Iterable[object]) -> Array:
     """
     places = {key: at for at, key in enumerate(new)}
     return np.array([places.get(key, -1) for key in old], np.int64)
-
-
-def trust_in(counts: Array) -> Array:
-    """A column: how far each movie's own ratings count, against what the graph predicts of it."""
-    trust: Array = (counts / (counts + PRIOR_RATINGS)).astype(np.float32)[:, None]
-    return trust
-
-
-def from_graph(graph: Graph, targets: Array, trust: Array) -> Array:
-    """Ridge regression on each movie's genres, era and makers."""
-    from scipy.sparse import csr_array, hstack
-
-    from recommender.models.numerics.products import Operator
-    from recommender.models.numerics.solvers import conjugate_gradient
-
-    cast = np.log1p(graph.links.lengths)[:, None]
-    described = np.hstack([graph.genres_and_eras(), cast - cast.mean()], dtype=np.float32)
-    features = Operator.of(hstack([csr_array(described), graph.maker_matrix()], format="csr"))
-    means = np.average(targets, axis=0, weights=trust[:, 0])
-    effects = conjugate_gradient(
-        lambda x: features.T @ (trust * (features @ x)) + PENALTY * x,
-        features.T @ (trust * (targets - means)),
-        tolerance=0.02,
-    )
-    expected: Array = features @ effects + means
-    return expected

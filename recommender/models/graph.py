@@ -1,17 +1,19 @@
-"""Who and what each movie is linked to. The entities of all kinds share one numbering."""
+"""What is known of each movie, and what it is linked to. The entities of all kinds share one numbering."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from loader.core.packed import Array, Ragged, Strings, starts_of
-from loader.core.schema import ACTOR, DIRECTOR, GENRE, KINDS, Kind
+from loader.core.schema import ACTOR, DIRECTOR, GENRE, KINDS, TAG, Kind
+from recommender.models.facts import FactTable
 from recommender.models.numerics.sparse import Sparse, sparse
+from recommender.models.words import Words
 
 if TYPE_CHECKING:
     from loader.core.dataset import Dataset
@@ -22,9 +24,15 @@ class Graph:
     ids: Strings  # kind by kind, each sorted by id
     names: Strings
     bounds: Array  # where each kind starts, and where the last one ends
-    links: Ragged  # each movie's entities, kind by kind, with actors in billing order
+    links: Ragged  # each movie's entities, kind by kind: actors in billing order, the most used tags first
     films: Ragged  # each entity's movies
     years: Array  # each movie's, or 0
+    # Format 1 has none of these; see `completed`.
+    weights: Array = field(default_factory=lambda: np.zeros(0))  # parallel to `links`: a tag's, and else 1
+    taggers: Array = field(default_factory=lambda: np.zeros(0))  # how much of each weight is from users
+    facts: FactTable = field(default_factory=lambda: FactTable.unknown(0))
+    name_words: Words = field(default_factory=lambda: Words.of([]))  # of the entities from `first_theme` on
+    plot_words: Words = field(default_factory=lambda: Words.of([]))
 
     @classmethod
     def from_dataset(cls, dataset: Dataset) -> Graph:
@@ -35,6 +43,8 @@ class Graph:
         actors = dataset.links[ACTOR]
         actors = actors.assign(rarity=-actors.groupby("person_id")["name"].transform("size"))
         tables = {**dataset.links, ACTOR: actors.sort_values(["movie_id", "billing", "rarity"])}
+        tags = tables[TAG].fillna({"weight": 1, "users": 0})
+        tables[TAG] = tags.sort_values("weight", ascending=False, kind="stable")
         ids: list[str] = []
         names: list[str] = []
         sizes, movie_parts, entity_parts = [], [], []
@@ -47,13 +57,37 @@ class Graph:
             ids += unique.tolist()
             names += table[kind.name_column].iloc[np.unique(codes, return_index=True)[1]].tolist()
         movies, entities = np.concatenate(movie_parts), np.concatenate(entity_parts)
+        order = np.argsort(movies, kind="stable")
+        weights, users = (
+            np.concatenate([tables[kind].get(name, np.full(len(tables[kind]), usual)) for kind in KINDS])
+            for name, usual in [("weight", 1), ("users", 0)]
+        )
+        bounds, facts = starts_of(np.array(sizes)), FactTable.of(dataset.movies)
         return cls(
             Strings.of(ids),
             Strings.of(names),
-            starts_of(np.array(sizes)),
+            bounds,
             Ragged.group(movies, entities, len(movie_ids)),
             Ragged.group(entities, movies, len(ids)),
             dataset.movies["year"].fillna(0).to_numpy(np.int32),
+            weights[order].astype(np.float32),
+            users[order].astype(np.float32),
+            facts,
+            Words.of(names[bounds[KINDS.index(GENRE)] :]),
+            Words.of(facts.plot),
+        )
+
+    def completed(self) -> Graph:
+        """A graph of format 1, with nothing of the kinds and facts that it did not have."""
+        n_movies = len(self.links)
+        return replace(
+            self,
+            bounds=np.pad(self.bounds, (0, len(KINDS) + 1 - len(self.bounds)), "edge"),
+            weights=np.ones(len(self.links.values), np.float32),
+            taggers=np.zeros(len(self.links.values), np.float32),
+            facts=FactTable.unknown(n_movies),
+            name_words=Words.of(self.genres.values()),
+            plot_words=Words.of([""] * n_movies),
         )
 
     def __len__(self) -> int:
@@ -63,6 +97,11 @@ class Graph:
         """The entities of a kind."""
         at = KINDS.index(kind)
         return slice(self._bounds[at], self._bounds[at + 1])
+
+    @property
+    def first_theme(self) -> int:
+        """The *themes* are the entities that are no people: genres, tags and countries."""
+        return self._bounds[KINDS.index(GENRE)]
 
     def ids_of(self, kind: Kind) -> list[str]:
         return list(self.ids)[self.span(kind)]
@@ -107,6 +146,12 @@ class Graph:
     def genres_of(self, movie: int) -> tuple[str, ...]:
         return tuple(self.genres[entity] for entity in self.links[movie].tolist() if entity in self.genres)
 
+    def names_of(self, kind: Kind, movie: int) -> list[str]:
+        span = self.span(kind)
+        return [
+            self.names[entity] for entity in self.links[movie].tolist() if span.start <= entity < span.stop
+        ]
+
     def credit_weights(self) -> Array:
         """For each link: 1 for a director, less with each billing, and 0 if it leads to no other film."""
         links, movies = self.links, self.links.rows
@@ -124,13 +169,6 @@ class Graph:
 
     def genre_matrix(self) -> Array:
         return sparse(self.links, len(self))[:, self.span(GENRE)].toarray()
-
-    def genres_and_eras(self) -> Array:
-        """Movies × (genres, decades). A year is shared between its two nearest decades."""
-        known = self.years[self.years > 0].clip(1880, 2100) // 10 * 10
-        decades = np.arange(known.min(initial=2100), known.max(initial=1880) + 20, 10)
-        eras = np.maximum(0, 1 - np.abs(self.years[:, None] - decades) / 10)
-        return np.hstack([self.genre_matrix(), eras], dtype=np.float32)
 
     @cached_property
     def _bounds(self) -> list[int]:

@@ -11,7 +11,7 @@ import numpy as np
 from loader.core.errors import NotReadyError
 from loader.core.messages import Option
 from loader.core.packed import Array, Ragged, starts_of
-from loader.core.schema import ACTOR, DIRECTOR, GENRE, KINDS
+from loader.core.schema import ACTOR, AFFINE_KINDS, DIRECTOR, GENRE
 from recommender.models.explaining import Cause, UserHistory
 from recommender.models.extension import Extension
 from recommender.models.graph import Graph
@@ -75,11 +75,13 @@ class Likeability:
         """
         width, most = max(len(self.graph), 1), likes.n_movies + 1
         at, owners = self.graph.links.spans(likes.movies.values)
-        reached = likes.users[owners] * np.int64(width) + self.place[self.graph.links.values[at]]
+        entities = self.graph.links.values[at]
+        affine = entities < self.graph.span(AFFINE_KINDS[-1]).stop
+        reached = likes.users[owners[affine]] * np.int64(width) + self.place[entities[affine]]
         # `shared` is how many of a user's likes lead to an entity.
         pairs, shared = np.unique(reached, return_counts=True)
         users, places = np.divmod(pairs, width)
-        groups = users * len(KINDS) + self.graph.kind_numbers(places)
+        groups = users * len(AFFINE_KINDS) + self.graph.kind_numbers(places)
         # By user and kind, then the most shared, then by place.
         ranked = np.sort((groups * most + (most - 1 - shared)) * width + places)
         kept = np.arange(len(groups)) - starts_of(np.bincount(groups))[groups] < self.top

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from loader.core.entry import Entry, Identity
 from loader.core.errors import DataError, UsageError
-from loader.core.messages import Command
+from loader.core.messages import Command, Option
 from loader.formats.own import records
-from recommender.record import entry_for
+from recommender.record import entry_for, with_new_matches
 from recommender.rows import Rows
-from recommender.services.data import Columns
+from recommender.services.data import Columns, downloads_folder
 from recommender.services.home import Home
 from recommender.store.batch import Batch
 
@@ -45,15 +45,29 @@ def add(
     scale: float | None = None,
     columns: Columns = None,
     encoding: str | None = None,
+    min_votes: int | None = None,
+    refresh: bool = False,
 ) -> Rows[Added]:
     """Add views, ratings, films and credits: all of them or none. Adding the same again changes nothing.
 
     A source is a table as `load` takes it, or a list of rows as dicts. The next list has it, with no `train`.
+    The name "imdb", or a folder of IMDb's files, adds its films that have `min_votes`, in several batches.
     """
     if not sources:
         raise UsageError("Give a table, or a list of rows, to add.")
     rows = [row for source in sources if isinstance(source, ROWS) for row in records.tidied(source)]
     files = [source for source in sources if not isinstance(source, ROWS)]
+    if files or min_votes is not None or refresh:
+        from loader.sources import is_imdb
+
+        if any(map(is_imdb, files)):
+            if len(sources) > 1 or scale or columns or encoding:
+                raise UsageError("Add IMDb's files by themselves, without tables or the options for those.")
+            return _add_imdb(home, str(files[0]), min_votes, refresh)
+        if min_votes is not None or refresh:
+            raise UsageError(
+                Option("refresh", True) if refresh else Option("min_votes"), " is for IMDb's files."
+            )
     state, catalogue = home.catalogue(None if files else {str(row.get("movie_id")) for row in rows})
     # A program's 1 is a star. In a file that has nothing else it may be a like, which reading asks about.
     usual_scale = state.scale or (None if files else 5)
@@ -89,10 +103,47 @@ def _add_tables(home: Home, tables: list[Any], options: Options) -> Rows[Added]:
     films = news if len(news.movies) else None
     batch = Batch(events_in(read.ratings), films, properties, partial(_entry, catalogue, read))
     tally = home.store.add(batch, state.load_id)
-    if films is not None:
-        home.catalogue()  # takes the films into the model now, so that no list has to wait for that
+    if films is not None or read.movies["title"].notna().any():
+        notes += _match_waiting_rows(home)
+    return _added({**tally, **_counts(news)}, notes)
+
+
+def _add_imdb(home: Home, source: str, min_votes: int | None, refresh: bool) -> Rows[Added]:
+    from loader.join.adding import in_parts, only_films
+    from loader.join.imdb import with_imdb
+    from loader.sources import imdb_among
+    from recommender.news import news_in
+
+    if min_votes is not None and min_votes < 1:
+        raise UsageError(Option("min_votes"), " is 1 or more.")
+    (state, catalogue), notes = home.catalogue(), list[str]()
+    folder = imdb_among([source], downloads_folder(), notes, refresh=refresh, whole=True)
+    assert folder
+    ours = home.store.films()
+    films = with_imdb(ours, folder, renaming=state.is_public, adding=True, min_votes=min_votes)
+    notes += films.notes
+    if state.attached:  # whose own films are never changed
+        films = only_films(films, {*films.movies["movie_id"]} - {*ours.movies["movie_id"]})
+    news = news_in(films, catalogue, [], from_ids=True)
+    for part in in_parts(news, home.store.batch_rows):
+        home.store.add(Batch(films=part), state.load_id)
+    return _added(_counts(news), [*notes, *_match_waiting_rows(home)])
+
+
+def _match_waiting_rows(home: Home) -> list[str]:
+    """Asking for the catalogue also takes new films into the model, so that no list has to wait for that."""
+    (state, catalogue), store, notes = home.catalogue(), home.store, []
+    for person in store.people():
+        old = store.entries(person) or []
+        if found := len(set(with_new_matches(old, catalogue)) - set(old)):
+            store.edit(person, state.load_id, partial(with_new_matches, catalogue=catalogue))
+            notes.append(f"Rows of {person} that have found their film: {found:,}.")
+    return notes
+
+
+def _counts(news: Dataset) -> dict[str, int]:
     credits = sum(len(links) for kind, links in news.links.items() if kind.is_maker)
-    return _added({**tally, "movies": len(news.movies), "credits": credits}, notes)
+    return {"movies": len(news.movies), "credits": credits}
 
 
 def _added(counts: Mapping[str, int], notes: list[str]) -> Rows[Added]:
@@ -106,7 +157,6 @@ def _entry(catalogue: Catalogue, read: Dataset | None, movie_id: str) -> Entry:
         return entry_for(catalogue, catalogue.index.resolve(f"id:{movie_id}"))
     from loader.tables.values import as_list
 
-    title, *more = as_list(
-        read.movies.loc[read.movies["movie_id"].searchsorted(movie_id), list(Identity._fields)]
-    )
+    row = read.movies["movie_id"].searchsorted(movie_id)
+    title, *more = (as_list(read.movies[field].array[row : row + 1])[0] for field in Identity._fields)
     return replace(Entry(title or f"id:{movie_id}", *more), movie_id=movie_id)

@@ -58,19 +58,25 @@ def load(
     columns: Columns = None,
     encoding: str | None = None,
     unmended: bool = False,
+    refresh: bool = False,
 ) -> Rows[Status]:
     """Load a data set by name or path, or a table of ratings or views. `extras` tell more of its films."""
-    from platformdirs import user_cache_path
-
     from loader import sources
     from loader.tables.options import Options
 
     home.store.state().require_room(replace)  # before a download, not after it
-    downloads = user_cache_path("reelgraph", appauthor=False) / "downloads"
     options = Options(scale, columns, encoding)
-    dataset = sources.read(source, extras, options, cache=downloads, unmended=unmended)
+    dataset = sources.read(
+        source, extras, options, cache=downloads_folder(), unmended=unmended, refresh=refresh
+    )
     notes = [*dataset.notes, *store_dataset(home, dataset, replace)]
     return Rows(Status, status(home), [*notes, *home.left_behind()])
+
+
+def downloads_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("reelgraph", appauthor=False) / "downloads"
 
 
 def store_dataset(home: Home, dataset: Dataset, replace: bool) -> list[str]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from loader.core.errors import UsageError
 from loader.core.messages import Option
-from recommender.answers import films
+from recommender.answers import films, searching
 from recommender.answers.arguments import MovieId, Names, User, as_text, as_texts, one_movie, resolve_and_note
 from recommender.answers.films import Found, Overview, Similar
 from recommender.answers.genres import GenreView, genre_views
@@ -57,20 +57,20 @@ def similar(
     """The films most like this one."""
     query, (state, trained), notes = Query(n=n, where=where), home.current(), list[str]()
     (taken,) = resolve_and_note(trained.catalogue.index, [one_movie(movie, movie_id)], "Similar to", notes)
-    allowed = meeting(home.store, trained.catalogue, as_texts(query.where))
-    return with_properties(
-        home.store, state, Rows(Similar, films.similar_films(trained, taken, n, allowed), notes)
-    )
+    allowed = meeting(home.store, trained.catalogue, as_texts(query.where), notes)
+    rows = Rows(Similar, films.similar_films(trained, taken, n, allowed), notes)
+    return with_properties(home.store, state, trained.catalogue, rows)
 
 
-def search(home: Home, text: str, *, n: int = 10) -> Rows[Found]:
-    """The films whose titles fit some words: the best fit first, then the most rated."""
+def search(home: Home, text: str, *, n: int = 10, kind: str = "film") -> Rows[Any]:
+    """The films whose titles, people or tags fit some words: the best fit first, then the best known.
+
+    With `kind` "person", "tag" or "country", the rows are those, and not films.
+    """
     state, catalogue = home.catalogue()
-    movies = catalogue.index.search(as_text(text), n)
-    notes = [] if movies else [f"No title is like {text!r}. {catalogue.index.last_year_note}".rstrip()]
-    return with_properties(
-        home.store, state, Rows(Found, (films.found(catalogue, movie) for movie in movies), notes)
-    )
+    if kind != "film":
+        return searching.names(catalogue, as_text(text), kind, n)
+    return with_properties(home.store, state, catalogue, searching.films(catalogue, as_text(text), n))
 
 
 def starters(home: Home, user: User | None = None, *, n: int = 12) -> Rows[Found]:

@@ -1,49 +1,70 @@
 """Builds the list for a user or a group, or for every user."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import compress
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from loader.core.errors import UsageError
 from loader.core.messages import Option
 from loader.core.packed import Array
-from recommender.answers.arguments import Names, as_texts
+from recommender.answers import why as explaining
+from recommender.answers.arguments import MovieId, Names, User, as_texts, one_movie
 from recommender.answers.lists import GroupRecommendation, ListBuilder, Recommendation
-from recommender.answers.query import Query
+from recommender.answers.query import OF_PAGES, Query
 from recommender.answers.reasons import listing
-from recommender.answers.scoring import with_mood, with_shared
+from recommender.answers.scoring import ExplainedScores, with_mood, with_shared
+from recommender.answers.why import Why
 from recommender.models.numerics.top import batch_size
+from recommender.models.ratings import Ratings, as_stars
+from recommender.models.walk.model import FAIR
 from recommender.rows import Rows, Stream
 from recommender.services import histories
 from recommender.services.home import Home
 from recommender.services.properties import filled, meeting, with_properties
 from recommender.services.traversing import scorer_in_store
+from recommender.store.protocol import State
+from recommender.trained import Trained
 
 
-def recommend(home: Home, /, *users: Names, **options: Any) -> Rows[Recommendation]:
-    """Films for a user, for a group, or for whoever likes and dislikes some films, each with its reasons.
+@dataclass(frozen=True)
+class _Request:
+    """What one list is made from."""
 
-    `Query` has the options. With users, `like` is tonight's mood. For `next`, it is what was just watched.
-    """
-    query, (state, trained), notes = Query(**options), home.current(), list[str]()
-    names = list(dict.fromkeys(name for user in users for name in as_texts(user)))
-    with_a_mood = bool(names and query.like and query.model != "next")
-    in_store = scorer_in_store(home, state, trained, query.model)
-    allowed = meeting(home.store, trained.catalogue, as_texts(query.where))
-    builder = ListBuilder.of(trained, query, notes, allowed, in_store, jointly=with_a_mood or len(names) > 1)
-    tonight = histories.named_films(trained, query, notes)
-    tonight_ids = {trained.catalogue.index.ids[movie] for movie in tonight}
-    whose = [*names, None] if with_a_mood or not names else names
-    seen = histories.of_users(home, trained, whose, tonight, query, notes)
+    state: State
+    trained: Trained
+    query: Query
+    names: list[str]
+    builder: ListBuilder
+    seen: Ratings  # a row for each user, and a last one for a mood or for someone without a name
+    tonight: set[str]  # the ids of the films in `like` and `dislike`
+    notes: list[str]
 
-    def built(builder: ListBuilder) -> tuple[list[Any], Array]:
+    @classmethod
+    def of(cls, home: Home, names: list[str], query: Query) -> Self:
+        (state, trained), notes = home.current(), list[str]()
+        with_a_mood = bool(names and query.like and query.model != "next")
+        in_store = scorer_in_store(home, state, trained, query.model)
+        allowed = meeting(home.store, trained.catalogue, as_texts(query.where), notes)
+        builder = ListBuilder.of(trained, query, notes, allowed, in_store, with_a_mood or len(names) > 1)
+        tonight = histories.named_films(trained, query, notes)
+        whose = [*names, None] if with_a_mood or not names else names
+        seen = histories.of_users(home, trained, whose, tonight, query, notes)
+        ids = {trained.catalogue.index.ids[movie] for movie in tonight}
+        return cls(state, trained, query, names, builder, seen, ids, notes)
+
+    def scores(self, builder: ListBuilder) -> ExplainedScores:
+        scores = builder.score(self.seen)
+        if 0 < len(self.names) < len(self.seen):
+            return with_mood(scores, self.tonight)
+        return with_shared(scores, self.tonight) if self.query.like and len(self.names) > 1 else scores
+
+    def built(self, builder: ListBuilder) -> tuple[list[Any], Array]:
         """The builder's rows, and which users get popular films."""
         while True:
-            scores = builder.score(seen)
-            if with_a_mood:
-                scores = with_mood(scores, tonight_ids)
-            elif query.like and len(names) > 1:
-                scores = with_shared(scores, tonight_ids)
+            scores, names = self.scores(builder), self.names
             made = (
                 builder.for_group(scores, names)
                 if len(names) > 1
@@ -51,31 +72,81 @@ def recommend(home: Home, /, *users: Names, **options: Any) -> Rows[Recommendati
             )
             rows: list[Any] = list(made)
             # A group's members can rule out most of each other's candidates.
-            if (
-                builder.places.start + len(rows) >= builder.places.stop
-                or not scores.partial
-                or not (wider := builder.widened())
-            ):
+            is_full = builder.places.start + len(rows) >= builder.places.stop
+            if is_full or scores.source.candidates is None or not (wider := builder.widened()):
                 return rows, scores.blank
             builder = wider
 
-    if query.offset + query.n <= builder.head:
-        found, blank = built(builder)
-    else:
-        head, blank = built(builder.for_head())
-        found = head[query.offset :] + built(builder.after([row.movie_id for row in head]))[0]
-    rows: Rows[Any] = Rows(GroupRecommendation if len(names) > 1 else Recommendation, found, notes)
+    def without_likes(self, blank: Array) -> list[str]:
+        """A note on those who get popular films, and one on those who have only dislikes to be kept from."""
+        seen, fair = self.seen.certain(), min(FAIR, self.trained.like_from)
+        hopeful = np.bincount(seen.users, as_stars(seen.stars) >= fair, len(seen))[: len(blank)] > 0
+        only_dislikes = ~hopeful & ~blank & (self.query.model != "popular")
+        notes = []
+        for marks, wording in [
+            (
+                blank,
+                "There are no liked films to go on{}, so the most popular films stand in.",
+            ),
+            (
+                only_dislikes,
+                "There is nothing to go on yet{} but dislikes, so well-liked films unlike those stand in.",
+            ),
+        ]:
+            if marks.any():
+                named = f" for {listing([*compress(self.names, marks)])}" if self.names else ""
+                notes.append(wording.format(named))
+        return notes
 
-    if blank.any():
-        named = f" for {listing([*compress(names, blank)])}" if names else ""
-        rows.notes.append(f"There are no liked films to go on{named}, so the most popular films stand in.")
+
+def recommend(home: Home, /, *users: Names, **options: Any) -> Rows[Recommendation]:
+    """Films for a user, for a group, or for whoever likes and dislikes some films, each with its reasons.
+
+    `Query` has the options. With users, `like` is tonight's mood. For `next`, it is what was just watched.
+    """
+    names, query = list(dict.fromkeys(name for user in users for name in as_texts(user))), Query(**options)
+    request = _Request.of(home, names, query)
+    if query.offset + query.n <= (builder := request.builder).head:
+        found, blank = request.built(builder)
+    else:
+        head, blank = request.built(builder.for_head())
+        found = head[query.offset :] + request.built(builder.after([row.movie_id for row in head]))[0]
+    kind = GroupRecommendation if len(names) > 1 else Recommendation
+    rows: Rows[Any] = Rows(kind, found, [*request.notes, *request.without_likes(blank)])
+
     if len(rows) < query.n:
         rows.notes.append(
             "The list ends here." if query.offset else f"Only {len(rows)} of the unseen films qualify."
         )
         if query.model == "graph":
             rows.notes.append("The walk lists only the films that its edges reach. `blend` can list any.")
-    return with_properties(home.store, state, rows)
+    return with_properties(home.store, request.state, request.trained.catalogue, rows)
+
+
+def why(
+    home: Home,
+    /,
+    user: User | None = None,
+    movie: str | None = None,
+    *,
+    movie_id: MovieId = None,
+    **options: Any,
+) -> Rows[Why]:
+    """A film's rank in `recommend`'s list for the same options, and what raises and lowers it."""
+    if refused := sorted(options.keys() & OF_PAGES):
+        raise UsageError(Option(refused[0]), " is for a list, and not for one film.")
+    query = Query(**options)
+    if len(names := as_texts(user)) > 1:
+        raise UsageError("This is for one user, and not for a group.")
+    request = _Request.of(home, names, query)
+    builder, catalogue = request.builder, request.trained.catalogue
+    taken = int(catalogue.original[catalogue.index.resolve(one_movie(movie, movie_id))])
+    head, blank = request.built(replace(builder, query=replace(query, reasons=False)).for_head())
+    row = explaining.why(
+        builder, request.scores, request.seen, head, next(iter(request.names), None), taken, request.tonight
+    )
+    rows = Rows(Why, [row], [*request.notes, *request.without_likes(blank)])
+    return with_properties(home.store, request.state, catalogue, rows)
 
 
 def recommend_all(home: Home, /, **options: Any) -> Stream[Recommendation]:
@@ -88,7 +159,7 @@ def recommend_all(home: Home, /, **options: Any) -> Stream[Recommendation]:
     if query.like or query.dislike or query.offset:
         refused = Option("like"), ", ", Option("dislike"), " or ", Option("offset")
         raise UsageError("Lists for all users take no ", *refused, ".")
-    allowed = meeting(home.store, trained.catalogue, as_texts(query.where))
+    allowed = meeting(home.store, trained.catalogue, as_texts(query.where), notes)
     builder, size = ListBuilder.of(trained, query, notes, allowed), len(trained.catalogue)
     groups = histories.of_everyone(home, trained, timed=trained.reads_times(query.model))
     step, score = batch_size(size), single_threaded_blas()(builder.score)

@@ -29,20 +29,26 @@ class FilmRow(Protocol):
 R = TypeVar("R", bound=FilmRow)
 
 
-def meeting(store: Store, catalogue: Catalogue, conditions: Iterable[str]) -> Array | None:
+def meeting(store: Store, catalogue: Catalogue, conditions: Iterable[str], notes: list[str]) -> Array | None:
     """Marks the movies that meet all the conditions, if there are any."""
     marks = None
     for condition in map(Condition.parse, conditions):
-        values = store.column(condition.column) or store.column(_spelled(store, condition.column))
-        fitting = chain.from_iterable(movies for value, movies in values if condition.fits(value))
-        at, own = catalogue.positions(fitting), np.zeros(len(catalogue), bool)
-        own[at[at >= 0]] = True
+        values, by_facts = store.column(condition.column), condition.among_facts(catalogue.graph, notes)
+        own = np.zeros(len(catalogue), bool) if by_facts is None else by_facts
+        if not values and by_facts is None:
+            values = store.column(_spelled(store, condition.column))
+        # An attached graph's facts are its columns too, and those are the more current.
+        fits = np.repeat([condition.fits(value) for value, _ in values], [len(ids) for _, ids in values])
+        at = catalogue.positions(chain.from_iterable(ids for _, ids in values))
+        own[at[at >= 0]] = fits[at >= 0]
         own ^= condition.negated
         marks = own if marks is None else marks & own
     return marks
 
 
-def with_properties(store: Store, state: State, rows: Rows[R]) -> Rows[R]:
+def with_properties(store: Store, state: State, catalogue: Catalogue, rows: Rows[R]) -> Rows[R]:
+    if catalogue.has_facts:
+        rows.show("facts")
     if state.has_properties:
         rows[:] = filled(store, rows)
         rows.show("properties")

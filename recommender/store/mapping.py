@@ -10,6 +10,8 @@ from loader.core.schema import KINDS, Kind
 
 Sections = dict[str, dict[str, Any]]
 
+LISTED = ("tags", "countries")  # a movie may list these in a property, and need not have edges to them
+
 
 def _entity(kind: Kind) -> dict[str, str]:
     """People are told by their edges, so they need no label."""
@@ -27,6 +29,14 @@ EXAMPLE: Sections = {
         "year": "year",
         "imdb_id": "imdbId",
         "tmdb_id": "tmdbId",
+        "runtime": "runtime",
+        "language": "languages",
+        "certificate": "certificate",
+        "plot": "plot",
+        "votes": "imdbVotes",
+        "average": "imdbRating",
+        "tags": "keywords",
+        "countries": "countries",
     },
     "rating": {"type": "RATED", "stars": "rating", "scale": 5, "time": "timestamp"},
     "view": {"type": "VIEWED", "time": "timestamp"},

@@ -100,6 +100,7 @@ class State:
     revision: int = 0  # how often films were added or changed since the load
     has_properties: bool = False
     scale: float = 0.0  # `Dataset.scale` of the load, which added ratings are on too
+    is_public: bool = False  # known to be a public data set, and no user's own
     attached: str = ""  # the schema, as JSON, if the data is a graph that was already there
 
     def __post_init__(self) -> None:
@@ -110,9 +111,13 @@ class State:
     def loaded(self) -> bool:
         return self.state in ("training", "ready")
 
-    def after_load(self, load_id: str, source: str, has_properties: bool, scale: float | None) -> State:
-        state = State("ready", self.store_id or new_id(), load_id, source=source, like_from=self.like_from)
-        return replace(state, has_properties=has_properties, scale=scale or 0)
+    def after_load(self, load_id: str, source: str, **more: Any) -> State:
+        store_id = self.store_id or new_id()
+        return State("ready", store_id, load_id, source=source, like_from=self.like_from, **more)
+
+    def holding(self, load_id: str, dataset: Dataset) -> State:
+        more = {"has_properties": bool(dataset.properties), "is_public": not dataset.is_own}
+        return self.after_load(load_id, dataset.name, scale=dataset.scale or 0, **more)
 
     def after_adding(self, batch: Batch) -> State:
         return replace(
@@ -215,6 +220,7 @@ class Traversal(Protocol):
 
 class Store(Protocol):
     name: str
+    batch_rows: int  # the films and links to write at a time, where there are more than one `add` should hold
     traversal: Traversal | None
 
     def state(self) -> State: ...

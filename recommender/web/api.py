@@ -15,7 +15,9 @@ from recommender.answers.genres import GenreView
 from recommender.answers.imports import DoubtNote, Import, Rated
 from recommender.answers.lists import GroupRecommendation, Recommendation
 from recommender.answers.predictions import Prediction
+from recommender.answers.searching import Named
 from recommender.answers.taste import Taste
+from recommender.answers.why import Why
 from recommender.services.adding import Added
 from recommender.services.data import Status
 from recommender.services.people import Forgotten
@@ -34,6 +36,7 @@ from recommender.web.schemas import (
     Text,
     User,
     UserAndMovie,
+    WhyQuery,
 )
 from recommender.web.wording import worded
 
@@ -65,6 +68,11 @@ def router_for(recommender: Recommender) -> APIRouter:
         options: dict[str, Any] = dict(query)
         return await answer(recommender.recommend, options.pop("user"), **options)
 
+    @api.get("/why", response_model=Answer[Why])
+    async def why(query: Annotated[WhyQuery, Query()]) -> Response:  # type: ignore[valid-type]
+        """A film's rank in a user's list, and what raises and lowers it."""
+        return await answer(recommender.why, **dict(query))
+
     @api.get("/predict", response_model=Answer[Prediction])
     async def predict(user: User, movie: Movie | None = None, movie_id: MovieId | None = None) -> Response:
         """Stars, an 80% range, and the probability of a like."""
@@ -80,10 +88,12 @@ def router_for(recommender: Recommender) -> APIRouter:
         """The films most like one."""
         return await answer(recommender.similar, movie, movie_id=movie_id, n=n, where=where)
 
-    @api.get("/search", response_model=Answer[Found])
-    async def search(q: Text, n: Count = 10) -> Response:
-        """Films by title: the best fit first, then the most rated."""
-        return await answer(recommender.search, q, n=n)
+    @api.get("/search", response_model=Answer[Found | Named])
+    async def search(
+        q: Text, n: Count = 10, kind: Literal["film", "person", "tag", "country"] = "film"
+    ) -> Response:
+        """Films by title, person or tag; or with `kind`, the people, tags or countries themselves."""
+        return await answer(recommender.search, q, n=n, kind=kind)
 
     @api.get("/genres", response_model=Answer[GenreView])
     async def genres(

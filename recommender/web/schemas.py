@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from recommender.answers.query import OPTIONS, Form, Spec
+from recommender.answers.query import OF_PAGES, OPTIONS, Form, Spec
 from recommender.models.registry import MODELS
 
 T = TypeVar("T")
@@ -62,6 +62,12 @@ FIELDS: dict[str, Any] = {
     for name, spec in {"user": Spec((), Form.NAMES, "Repeat it for a group.", None), **OPTIONS}.items()
 }
 RecommendQuery = create_model("RecommendQuery", __base__=Strict, **FIELDS)
+OF_ONE_FILM: dict[str, Any] = {name: field for name, field in FIELDS.items() if name not in OF_PAGES} | {
+    "user": (User | None, None),
+    "movie": (Movie | None, None),
+    "movie_id": (MovieId | None, None),
+}
+WhyQuery = create_model("WhyQuery", __base__=Strict, **OF_ONE_FILM)
 
 
 class Person(Strict):

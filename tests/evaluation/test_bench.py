@@ -17,7 +17,7 @@ from recommender.evaluation.options import Experiment
 from recommender.evaluation.protocols import PROTOCOLS
 from recommender.models.training import Training
 from tests.evaluation.test_protocols import random_ratings
-from tests.fixtures import run, run_json, training_of
+from tests.fixtures import bare_graph, run, run_json, training_of
 
 SAMPLE = training_of(bundled.read())
 AT_RANDOM = [
@@ -76,7 +76,7 @@ def test_ease_is_the_closed_form(shape):
     ratings = random_ratings(np.random.default_rng(0), *shape)
     x = ratings.matrix(ratings.stars / 5).toarray()
     inverse = np.linalg.inv(x.T @ x + 3 * np.eye(shape[1]))
-    graph = SimpleNamespace(genre_matrix=lambda: np.zeros((shape[1], 0)))
+    graph = bare_graph(shape[1])
     scores = Ease.fit(Training(ratings, graph, None), penalty=3, power=1, likes=0).scores(ratings)
     np.testing.assert_allclose(scores[x == 0], (x @ (-inverse / inverse.diagonal()))[x == 0], atol=1e-4)
 

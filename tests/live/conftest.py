@@ -10,9 +10,9 @@ def tables():
     dataset = films.read()
     movies = dataset.movies.set_index("movie_id")[["title", "year"]]
     for kind, links in dataset.links.items():
-        column = {"actor": "cast", "director": "director", "genre": "genres"}[kind.name]
+        column = {"actor": "cast", "director": "director"}.get(kind.name, kind.table)
         movies[column] = links.groupby("movie_id")[kind.name_column].agg("|".join)
-    movies = movies.assign(Runtime=range(60, 260), available=[at % 4 > 0 for at in range(200)]).reset_index()
+    movies = movies.assign(Price=range(60, 260), available=[at % 4 > 0 for at in range(200)]).reset_index()
     ratings = dataset.ratings.astype({"user_id": str, "movie_id": str})
     return movies, ratings.assign(timestamp=pd.RangeIndex(len(ratings)) + 10**9)
 

@@ -27,7 +27,7 @@ ROMULUS = {
     "year": 2024,
     "genres": ["horror", "Sci-Fi", "Space"],
 }
-ROMULUS |= {"director": "ridley scott", "cast": "Sigourney Weaver|Cailee Spaeny", "runtime": 119}
+ROMULUS |= {"director": "ridley scott", "cast": "Sigourney Weaver|Cailee Spaeny", "price": 119}
 EVENTS = st.lists(
     st.builds(Event, st.sampled_from([None, 1.0, 4.5]), st.none() | st.integers(0, 3)), max_size=5
 )
@@ -84,7 +84,7 @@ def test_a_new_film_is_found_rated_and_recommended_at_once(service, tmp_path):
     assert list(service.add([ROMULUS])) == [Added()]
     with Recommender(tmp_path / "elsewhere" if service.store.traversal else service.home) as other:
         [found] = other.search("romulus")
-    assert (found.genres, found.properties) == (("Horror", "Sci-Fi", "Space"), {"runtime": 119})
+    assert (found.genres, found.properties) == (("Horror", "Sci-Fi", "Space"), {"price": 119})
     for model in ("blend", "rule"):
         rows = service.recommend(like=["Alien", "Aliens", "Blade Runner"], model=model, n=20)
         assert "Ridley Scott directed" in "".join(rows[ids(rows).index("new")].reasons)
@@ -164,11 +164,11 @@ def test_ratings_are_added_on_the_scale_of_the_load(recommender, loaded, scale, 
 
 
 def test_what_is_no_event_is_told_from_what_is(on_tiny):
-    on_tiny.add([{"movie_id": 1, "rating": "PG", "release_date": "2024-06-01", "country": "NO"}])
+    on_tiny.add([{"movie_id": 1, "rating": "PG", "release_date": "2024-06-01", "market": "NO"}])
     [alien] = on_tiny.recommend(where=["release_date>=2024", "release date<2024-06-02"])
     assert (alien.year, alien.properties) == (
         1979,
-        {"rating": "PG", "release_date": "2024-06-01", "country": "NO"},
+        {"rating": "PG", "release_date": "2024-06-01", "market": "NO"},
     )
     for row in ({"user": None}, {"visitor": "v", "timestamp": 10**9}, {"usr": "a", "rating": 4}):
         with pytest.raises(ReelgraphError, match="user"):

@@ -27,12 +27,12 @@ def test_a_column_is_typed_as_a_whole():
 
 def test_columns_are_returned_and_filter_and_change_at_once(service, request):
     def passing(*where):
-        return {row.properties["runtime"] for row in service.recommend(where=where, n=200)}
+        return {row.properties["price"] for row in service.recommend(where=where, n=200)}
 
-    assert passing("available=false", "Runtime <= 72") == {60, 64, 68, 72}
-    assert passing("runtime=61|62|999", "runtime!=62") == {61}
-    assert [row.properties for row in service.recommend(where={"runtime": 60})] == [
-        {"available": False, "runtime": 60}
+    assert passing("available=false", "Price <= 72") == {60, 64, 68, 72}
+    assert passing("price=61|62|999", "price!=62") == {61}
+    assert [row.properties for row in service.recommend(where={"price": 60})] == [
+        {"available": False, "price": 60}
     ]
     for rows in (
         service.similar("Alien", where="available=no"),
@@ -41,10 +41,7 @@ def test_columns_are_returned_and_filter_and_change_at_once(service, request):
         assert {row.properties["available"] for row in rows} == {False}
 
     [first] = run_json("recommend", 1, "--where", "available=true", "-n", 1)
-    assert (
-        f"runtime: {first['properties']['runtime']}"
-        in run("recommend", 1, "--where", "available=true").stdout
-    )
+    assert f"price: {first['properties']['price']}" in run("recommend", 1, "--where", "available=true").stdout
     assert (
         service.add([{"movie_id": first["movie_id"], "Available": "no", "tier": "4K|HD"}])[0].properties == 2
     )
@@ -54,21 +51,21 @@ def test_columns_are_returned_and_filter_and_change_at_once(service, request):
     if service.store.traversal:
         query(
             request.getfixturevalue("neo4j_server"),
-            "MATCH (m:Movie {runtime: 99}) SET m.from = date('2027-01-02')",
+            "MATCH (m:Movie {price: 99}) SET m.from = date('2027-01-02')",
         )
         assert passing("from>=2027-01-01") == {99}
 
-    with pytest.raises(NotFoundError, match=r"available\n  (from\n  )?runtime"):
-        passing("length<90")
+    with pytest.raises(NotFoundError, match=r"available\n  (from\n  )?price"):
+        passing("cost<90")
     with pytest.raises(UsageError, match="looks like"):
         passing("available")
 
 
 def test_a_further_source_brings_its_columns(tmp_path):
-    facts = pd.DataFrame({"title": ["Alien"], "year": 1979, "Runtime (min)": 117})
+    facts = pd.DataFrame({"title": ["Alien"], "year": 1979, "Price (EUR)": 117})
     facts.to_csv(tmp_path / "facts.csv", index=False)
-    assert "kept runtime_min" in run("load", "sample", "--with", tmp_path / "facts.csv").stderr
-    assert run_json("search", "Alien")[0]["properties"] == {"runtime_min": 117}
+    assert "kept price_eur" in run("load", "sample", "--with", tmp_path / "facts.csv").stderr
+    assert run_json("search", "Alien")[0]["properties"] == {"price_eur": 117}
 
 
 @pytest.mark.parametrize(

@@ -77,10 +77,7 @@ def test_what_was_written_in_cypher_is_saved(on_neo4j, neo4j_server, load):
     ]
     assert set(pd.read_parquet(folder / "events.parquet")["user"]) == {"10", "me"}
     on_neo4j.add(folder)
-    assert (
-        on_neo4j.search("Heat")[0].properties["runtime"] == 1
-        and 0.75 in on_neo4j.store.history("10").values()
-    )
+    assert on_neo4j.search("Heat")[0].facts.runtime == 1 and 0.75 in on_neo4j.store.history("10").values()
     assert len(on_neo4j.export("me")) == 3 and on_neo4j.export(10)[-1].rated_at == "2024-01-31T00:00:00Z"
 
 

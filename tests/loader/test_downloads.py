@@ -9,8 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from loader import sources
 from loader.core.errors import DataError
 from loader.formats import downloads
+from loader.formats.imdb import files as imdb
+from tests.fixtures import write_imdb
 
 
 @pytest.fixture(autouse=True)
@@ -42,6 +45,23 @@ def test_a_name_is_downloaded_once_with_progress(read, site, capsys):
     assert "100%" in capsys.readouterr().err
     (site / "movielens" / "ml-1m.zip").unlink()
     assert read("ml-1m").name == "ml-1m"
+
+
+def test_imdb_by_name_is_kept_until_it_is_refreshed(folder, site, tmp_path, monkeypatch, capsys):
+    def votes(**options):
+        dataset = sources.read(folder("ml-1m"), ["IMDb"], cache=tmp_path / "cache", **options)
+        return dataset.movies["votes"].max(), dataset.notes[-1]
+
+    monkeypatch.setattr(imdb, "ADDRESS", downloads.SITE)
+    write_imdb(site, [("0114369", "movie", "Se7en", 1995, "Crime", 900)])
+    assert votes()[0] == 900 and "100%" in capsys.readouterr().err
+    write_imdb(site, [("0114369", "movie", "Se7en", 1995, "Crime", 901)])
+    assert votes()[0] == 900 and "`refresh=True` fetches today's" in votes()[1]
+    assert votes(refresh=True)[0] == 901
+    (site / "title.basics.tsv.gz").unlink()
+    with pytest.raises(DataError, match=r"title\.basics.*answered 404"):
+        votes(refresh=True)
+    assert votes()[0] == 901
 
 
 def test_a_damaged_copy_is_fetched_again(read, folder):

@@ -47,10 +47,10 @@ def test_ml_100k(read, folder):
 def test_csv_layout(read, folder):
     more = {
         "ratings.csv": "userId,movieId,rating,timestamp\n1,47,4.5,964982703\n",
-        "tags.csv": "userId,tag\n",
+        "genome-tags.csv": "tagId,tag\n",
     }
     dataset = read(folder("catalogue", more))
-    assert dataset.movies.iloc[2].tolist() == ["47", "Seven", 1995, "0114369", "807", ["Se7en"]]
+    assert dataset.movies.iloc[2, :6].tolist() == ["47", "Seven", 1995, "0114369", "807", ["Se7en"]]
     assert "IMAX" in set(dataset.links[GENRE]["genre"])
     assert [note.split(":")[0] for note in dataset.notes] == ["ratings.csv", "movies.csv", "links.csv"]
 

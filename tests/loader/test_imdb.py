@@ -5,9 +5,12 @@ import gzip
 import pandas as pd
 import pytest
 
+from loader.core.dataset import Dataset
 from loader.core.errors import DataError, UsageError
-from loader.core.schema import ACTOR, DIRECTOR, GENRE
-from loader.formats import imdb
+from loader.core.schema import ACTOR, DIRECTOR, GENRE, TAG
+from loader.formats.imdb import files as imdb
+from loader.join.imdb import with_imdb
+from tests.fixtures import write_imdb
 
 CREW = """tconst|directors|writers
 tt0047478|nm0000041|nm0000041,nm0368074
@@ -80,7 +83,7 @@ def test_movies_gain_their_directors_and_billed_actors(joined, imdb_folder):
     assert dataset.notes[len(alone.notes) :] == (
         "Credits in title.principals.tsv.gz left out, as not an actor's or actress's: 1.",
         "Further roles of an actor in one film, merged with the first: 1.",
-        "Movies that gain nothing from imdb, as it has no credits for their IMDb id: 2.",
+        "Movies that gain nothing from imdb, as it lacks their IMDb id: 2.",
     )
 
 
@@ -111,7 +114,7 @@ def test_files_that_know_none_of_the_movies_add_nothing(read, saved, imdb_folder
     dataset = read(saved("user,movie,imdb id,rating\na,Ran,tt0089881,4\n"), imdb_folder())
     assert dataset.links[ACTOR].empty
     assert dataset.links[DIRECTOR].empty
-    assert "Movies that gain nothing from imdb, as it has no credits for their IMDb id: 1." in dataset.notes
+    assert "Movies that gain nothing from imdb, as it lacks their IMDb id: 1." in dataset.notes
 
 
 @pytest.mark.parametrize("hetrec_is_main", [True, False])
@@ -174,3 +177,41 @@ def test_wrong_calls_say_what_to_give(read, joined, imdb_folder):
         joined(imdb_folder() / "title.crew.tsv.gz")
     with pytest.raises(UsageError, match="Give only one"):
         joined(imdb_folder(), imdb_folder())
+
+
+def test_a_data_set_takes_facts_and_current_titles_and_ids_by_title(read, folder, tmp_path):
+    titles = [
+        ("0114369", "movie", "Se7en", 1995, "Crime,Biography", 900),
+        ("0114709", "tvEpisode", "Toy Story", 1995, "Talk-Show", 800),
+        ("0113828", "movie", "Les Misérables", 1995, "Family,Sport", 5),
+    ]
+    dataset = read(folder("ml-1m"), write_imdb(tmp_path / "imdb", titles))
+    movies = dataset.movies.set_index("movie_id")
+    columns = ["title", "aliases", "imdb_id", "runtime", "votes", "average"]
+    assert movies.loc["47", columns].tolist() == ["Se7en", ["Seven"], "0114369", 100, 900, 7.5]
+    assert pd.isna(movies.loc["1", "imdb_id"]) and len(movies) == 4
+    assert by_movie(dataset.links[GENRE], "genre")["73"] == ["Children's"]
+    assert by_movie(dataset.links[TAG], "tag") == {"47": ["biography"], "73": ["sport"]}
+
+
+def test_a_users_own_titles_stay(read, saved, tmp_path):
+    folder = write_imdb(tmp_path / "imdb", [("0114369", "movie", "Se7en", 1995, "Crime", 900)])
+    movies = read(saved("user,movie,imdb id,rating\na,Sieben,114369,4\n"), folder).movies
+    assert movies.loc[0, ["title", "votes"]].tolist() == ["Sieben", 900]
+
+
+def test_the_real_excerpt_gives_its_films_and_no_other_titles(data_dir):
+    path = data_dir / "imdb-excerpt"
+    basics = pd.read_csv(path / "title.basics.tsv", sep="\t", quoting=3, dtype=str).set_index("tconst")
+    ids = basics.index.str.removeprefix("tt")
+    ours = Dataset.of("", pd.DataFrame({"movie_id": basics.index, "title": basics.index, "imdb_id": ids}))
+    found = with_imdb(ours, imdb.find("imdb", path, whole=True), renaming=True, adding=True)
+    movies, films = found.movies.set_index("movie_id"), basics[basics["titleType"] == "movie"]
+    assert movies.loc[films.index, "title"].tolist() == films["primaryTitle"].tolist()
+    assert (
+        movies.loc[films.index, "runtime"].astype("string").fillna(r"\N").tolist()
+        == films["runtimeMinutes"].tolist()
+    )
+    assert movies.loc[basics["titleType"] == "tvEpisode", "runtime"].isna().all()
+    assert movies["votes"].max() > 0 and len(found.links[ACTOR]) and len(found.links[DIRECTOR])
+    assert len(movies) == len(basics)

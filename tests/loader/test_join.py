@@ -15,7 +15,7 @@ def test_credits_go_to_the_film_that_they_describe(read, folder):
     assert joined.name == "ml-1m + hetrec"
     assert by_movie(joined.links[DIRECTOR]) == {"1": ["John Lasseter"], "2019": ["Akira Kurosawa"]}
     assert by_movie(joined.links[ACTOR]) == {"1": ["Tom Hanks"], "2019": ["Toshiro Mifune"]}
-    assert joined.movies.iloc[2].tolist() == ["47", "Seven", 1995, pd.NA, pd.NA, ["Se7en"]]
+    assert joined.movies.iloc[2, :6].tolist() == ["47", "Seven", 1995, pd.NA, pd.NA, ["Se7en"]]
     assert joined.movies["title"].equals(alone.movies["title"])
     assert joined.links[GENRE].equals(alone.links[GENRE])
     assert joined.ratings.equals(alone.ratings)
@@ -24,7 +24,7 @@ def test_credits_go_to_the_film_that_they_describe(read, folder):
 def test_a_catalogue_mends_hetrec(read, folder):
     dataset = read(folder("hetrec"), folder("catalogue"))
     assert dataset.movies["title"].tolist() == ["Toy Story", "Seven Samurai", "Seven", "Alien"]
-    assert dataset.movies.iloc[2].tolist() == ["47", "Seven", 1995, "0114369", "807", ["Se7en"]]
+    assert dataset.movies.iloc[2, :6].tolist() == ["47", "Seven", 1995, "0114369", "807", ["Se7en"]]
     assert by_movie(dataset.links[DIRECTOR]) == {
         "1": ["John Lasseter"],
         "2019": ["Akira Kurosawa"],

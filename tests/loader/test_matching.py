@@ -66,6 +66,8 @@ def index_of(raw_titles, imdb_ids, counts=None):
 
 def mapped(value, path):
     """The value after saving each array and mapping it back, read-only."""
+    if value is None:
+        return None
     if isinstance(value, np.ndarray):
         np.save(f"{path}.npy", value, allow_pickle=False)
         return np.load(f"{path}.npy", mmap_mode="r")

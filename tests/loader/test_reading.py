@@ -178,7 +178,7 @@ def test_encoding(read, saved):
 
 def test_a_gzipped_file_is_an_ordinary_one(read, folder):
     packed = gzip.compress(b"userId,movieId,rating\n1,47,4\n")
-    path = folder("catalogue", {"ratings.csv.gz": packed, "tags.csv.gz": packed})
+    path = folder("catalogue", {"ratings.csv.gz": packed, "genome-tags.csv.gz": packed})
     assert len(read(path).ratings) == len(read(path / "ratings.csv.gz").ratings) == 1
     assert stars(gzip.compress(b"Title\nJaws\n"), name="films.csv.gz") == {"Jaws": None}
     for content, cause in [(packed[:-9], "unpacked"), (gzip.compress(bytes(files.SMALL + 1)), "200 times")]:

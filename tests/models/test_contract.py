@@ -88,7 +88,7 @@ def test_lists_for_all_are_each_users_own(sample, model):
     everyone = sample.recommend_all(model=model, n=3).to_frame().groupby("user")
     assert len(everyone) == 600
     for user in ("1", "77", "600"):
-        own = sample.recommend(user, model=model, n=3).to_frame()
+        own = sample.recommend(user, model=model, n=3).to_frame().drop(columns="facts")
         pd.testing.assert_frame_equal(everyone.get_group(user).reset_index(drop=True), own, rtol=1e-3)
 
 

@@ -13,6 +13,7 @@ from recommender.models.next.network import Network
 from recommender.models.protocol import Scope
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
+from tests.fixtures import bare_graph
 
 HISTORIES = st.lists(st.lists(st.integers(0, 11), max_size=10, unique=True), min_size=1, max_size=8)
 
@@ -59,7 +60,7 @@ def test_the_gradients_are_those_of_the_loss():
 def test_planted_steps_are_found_however_many_films_there_are():
     films = 90_000
     ratings = in_order([[first + 2, first, first + 1] for first in range(0, films, 90)] * 3, films)
-    model = Next.fit(Training(ratings, None, np.arange(films)))
+    model = Next.fit(Training(ratings, bare_graph(films), np.arange(films)))
     scores = model.score(in_order([[92], [89_912, 89_910]], films), Scope())
     assert scores.values.argmax(axis=1).tolist() == [90, 89_911]
     assert len(model.signals.transitions.pulls) < 10_000

@@ -32,7 +32,7 @@ def cut_short(monkeypatch, action, steps):
 
 def answers(recommender, server):
     """All that can be asked of the tiny data: by Reelgraph, and in Browser."""
-    parameters = {"userId": "me", "otherUserId": "a", "title": "Alien", "otherTitle": "Witness"}
+    parameters = {"userId": "me", "otherUserId": "a", "title": "Alien", "otherTitle": "Witness", "theme": "a"}
     parameters["titles"] = ["Alien"]
     saved = [
         file.name.removesuffix(".cypher") for file in files("cypher").joinpath("browser").glob("*.cypher")

@@ -30,6 +30,8 @@ def rows(response):
     [
         ("recommend?user=1&like=Heat&genre=Crime&n=3", "recommend 1 --like Heat --genre Crime -n 3"),
         ("recommend?user=1&user=2&variety=0.5", "recommend 1 2 --variety 0.5"),
+        ("why?user=1&movie=Stalker&about=faith", "why 1 Stalker --about faith"),
+        ("search?q=kuro&kind=person", "search kuro --kind person"),
         ("predict?user=1&movie=Alien", "predict 1 Alien"),
         ("similar?movie=Alien", "similar Alien"),
         ("search?q=ali", "search ali"),

@@ -1,4 +1,4 @@
-"""A movies table's own columns, such as `runtime` or `available`."""
+"""A movies table's own columns, such as `price` or `available`."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ def _number(text: str) -> float:
 
 def _name(heading: str) -> str:
     """
-    >>> _name("Runtime (min)"), _name("imdbRating")
-    ('runtime_min', 'imdb_rating')
+    >>> _name("Price (EUR)"), _name("ageLimit")
+    ('price_eur', 'age_limit')
     """
     return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", heading)).strip("_").lower()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from loader.core.errors import UsageError
 from loader.core.events import Event, Events, in_seconds
+from loader.core.facts import fact_headed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +30,9 @@ def tidied(rows: Records | Mapping[str, Any]) -> list[dict[str, Any]]:
         if "user" in row and row["user"] is None:
             raise UsageError(f"An event needs a user: {row!r}.")
         tidy.append(given := {key: value for key, value in row.items() if value is not None})
+        for key, value in given.items():
+            if isinstance(value, list) and (fact_headed(str(key)) or [""])[0] == "tags":
+                given[key] = [*value, ""]  # so that it has a bar, and a comma in its one tag cuts nothing
         if str(given.get("movie")).startswith("id:"):
             given["movie_id"] = given.pop("movie").removeprefix("id:")
     return tidy

@@ -16,9 +16,11 @@ from loader.core.errors import DataError, UsageError
 from loader.core.messages import Message, Option
 from loader.core.notes import note_count
 from loader.core.properties import Properties
-from loader.core.schema import KINDS, MOVIE_COLUMNS, Kind
+from loader.core.schema import GENRE, MOVIE_COLUMNS, Kind
 from loader.formats.assemble import Source, assemble, described, listed
+from loader.formats.facts import unbracketed
 from loader.formats.own import credits, events, logs, movie_ids, properties
+from loader.formats.own import facts as own_facts
 from loader.formats.own.events import NAMING
 from loader.tables import films, reader, values
 from loader.tables.cells import Table
@@ -27,8 +29,7 @@ from loader.tables.options import Options
 from loader.tables.sheets import sheets
 from loader.titles.matching import TitleIndex
 
-NAMED = [kind for kind in KINDS if not kind.is_maker]  # each has a column of names, such as "genres"
-FACTS = ("title", "year", "imdb_id", "tmdb_id", *(kind.table for kind in NAMED), *credits.NAMED_BY_ROLE)
+FACTS = ("title", "year", "imdb_id", "tmdb_id", "genres", *credits.NAMED_BY_ROLE)
 
 
 def read(
@@ -44,7 +45,7 @@ def read(
     Rows may name the movies of `stored`. A movie then has only what the tables say of it, perhaps no title.
     """
     notes: list[str] = []
-    event_tables, movie_tables = _events_and_others(
+    event_tables, movie_tables, tag_logs = _by_role(
         name, _tables(name, parts, options.names, notes), notes, rated=rated, adding=bool(stored)
     )
     if not stored:
@@ -52,6 +53,7 @@ def read(
     keyed: list[tuple[Table, pd.Series[str]]] = []
     facts: list[pd.DataFrame] = []
     own: Properties = {}
+    themes = own_facts.Themes(notes)
 
     def identified(table: Table, *columns: str) -> tuple[Table, pd.Categorical[str]]:
         """The table with just these columns and its movies', and each row's movie."""
@@ -69,16 +71,22 @@ def read(
         ids = pd.Series(rows, dtype="string")
         keyed.append((table, ids))
         if lists_movies:
-            facts.append(_facts(table, ids, stored))
+            facts.append(_facts(table, ids, stored).assign(**own_facts.columns(table, notes)))
+            themes.read(table, ids)
+
+    def include_once(table: Table, rows: pd.Categorical[str]) -> None:
+        first = ~pd.Series(rows.codes).duplicated().to_numpy()
+        include(table.where(first), rows[first])
 
     for table in movie_tables:
         is_list = credits.is_list(table)
         table, ids = identified(table, *credits.columns(table))
+        table = table if is_list else own_facts.with_columns(table)
         kept = {} if is_list else properties.columns(table)
         notes.append(reader.describe(table, kept=kept))
         include(table, ids, lists_movies=bool(stored) or not event_tables or not is_list)
         properties.read(table, kept, keyed[-1][1], own)
-        if not is_list:
+        if not is_list and set(table.columns) - {*films.KEYS, "tags"}:  # tags may have a row each
             repeats = len(ids) - len(ids.categories)
             note_count(notes, repeats, f"Rows of {table.name} merged, as their movie repeats")
 
@@ -87,16 +95,21 @@ def read(
         table = events.settled(event_tables.pop(0), bool(options.names), notes)
         table, ids = identified(table, *events.columns(table))
         if stored or not facts or table.first_of(*FACTS):
-            first = ~pd.Series(ids.codes).duplicated().to_numpy()
-            include(table.where(first), ids[first])
+            include_once(table, ids)
         part, top = events.read(table, ids, options, notes, adding=bool(stored))
         found.append(part)
         scale = scale or top
         del table  # on ML-32M its text is over a gigabyte, which sorting needs
         pa.default_memory_pool().release_unused()
 
+    for table in tag_logs:
+        table, ids = identified(table)
+        if stored or not found or not facts:
+            include_once(table, ids)
+        themes.read_log(own_facts.with_columns(table), pd.Series(ids, dtype="string"))
+
     rows, movies = events.together(found, notes) if found else None, _movies(facts)
-    links = _named_links(keyed) | credits.read(keyed, notes)
+    links = _genres(keyed) | themes.links() | credits.read(keyed, notes)
     dataset = assemble(name, notes, movies if stored else _titled(movies), rows, links)
     return Source(replace(dataset, properties=own, scale=scale, is_own=True))
 
@@ -127,6 +140,10 @@ def _tables(
             tables.append(reader.read_table(sheet, columns if sheet is meant else ()))
         except reader.NoHeaderError as error:
             headless.append((sheet, error))
+        except DataError as error:
+            if len(found) == 1 or not _short_name(sheet).startswith("tags."):  # ratings do without tags
+                raise
+            notes.append(Message("Not used: ", error.message))
     if headless and not any("user" in table or table.first_of(*NAMING) for table in tables):
         raise headless[0][1]
     notes.extend(Message("Not used: ", error.message) for _, error in headless)
@@ -148,12 +165,14 @@ def _short_name(part: File | pd.DataFrame) -> str:
     return PurePath(part.name).name.lower().split(" [")[-1] if isinstance(part, File) else ""
 
 
-def _events_and_others(
+def _by_role(
     name: str, tables: list[Table], notes: list[str], *, rated: bool, adding: bool
-) -> tuple[list[Table], list[Table]]:
-    """The tables of ratings and views, if they are wanted, and the tables about movies."""
+) -> tuple[list[Table], list[Table], list[Table]]:
+    """The tables of ratings and views, if they are wanted; those about movies; and those of users' tags."""
     if not tables:
         raise DataError(f"{name} holds no MovieLens or HetRec files, and no table of user, movie and rating.")
+    tag_logs = [table for table in tables if own_facts.is_tag_log(table) and table.first_of(*NAMING)]
+    tables = [table for table in tables if not any(table is log for log in tag_logs)]
     event_tables, movie_tables = events.among(tables, adding=adding) if rated else [], []
     for table in (_about_movies(table) for table in tables if not any(table is own for own in event_tables)):
         has_facts = table.first_of(*FACTS) or sum(map(bool, table.header)) > 1
@@ -161,13 +180,13 @@ def _events_and_others(
             movie_tables.append(table)
         else:
             notes.append(f"Not used: {table.name}, as its columns are not those of movies or credits.")
-    if not event_tables and not movie_tables:
+    if not (event_tables or movie_tables or tag_logs):
         raise tables[0].error(-1, "a table of movies needs a movie column, and titles, genres or credits")
     # A table with both ids and titles goes first, as it says which movies the others' titles mean.
     movie_tables.sort(
         key=lambda t: (credits.is_list(t), sum(key in t for key in ("movie_id", "movie", "title")) < 2)
     )
-    return event_tables, movie_tables
+    return event_tables, movie_tables, tag_logs
 
 
 def _about_movies(table: Table) -> Table:
@@ -211,10 +230,10 @@ def _facts(table: Table, ids: pd.Series[str], stored: TitleIndex | None) -> pd.D
     return facts
 
 
-def _named_links(keyed: Sequence[tuple[Table, pd.Series[str]]]) -> dict[Kind, pd.DataFrame]:
-    links = {}
-    for kind in NAMED:
-        columns = [(ids, table.text(kind.table)) for table, ids in keyed if kind.table in table]
-        if found := [listed(ids, names, "[|,;]", kind.name) for ids, names in columns]:
-            links[kind] = pd.concat(found, ignore_index=True)
-    return links
+def _genres(keyed: Sequence[tuple[Table, pd.Series[str]]]) -> dict[Kind, pd.DataFrame]:
+    found = [
+        listed(ids, unbracketed(table.text("genres")), "[|,;]", "genre")
+        for table, ids in keyed
+        if "genres" in table
+    ]
+    return {GENRE: pd.concat(found, ignore_index=True)} if found else {}

@@ -9,7 +9,7 @@ from importlib.resources import files
 import pandas as pd
 
 from loader.core.dataset import Dataset
-from loader.core.schema import ACTOR, DIRECTOR, GENRE
+from loader.core.schema import ACTOR, DIRECTOR, KINDS, TAG
 from loader.formats.assemble import listed
 from loader.formats.sample.audience import synthetic_ratings
 
@@ -22,10 +22,8 @@ def read() -> Dataset:
     with (files("loader.formats.sample") / "films.csv").open("rb") as file:
         films = pd.read_csv(file, dtype={"imdb_id": "string"})
     films["movie_id"] = (films.index + 1).astype("string")
-    links = {
-        kind: listed(films["movie_id"], films[kind.table], r"\|", kind.name_column)
-        for kind in (DIRECTOR, ACTOR, GENRE)
-    }
+    links = {kind: listed(films["movie_id"], films[kind.table], r"\|", kind.name_column) for kind in KINDS}
+    links[TAG] = links[TAG].assign(weight=1, users=0)
     for credits in (links[DIRECTOR], links[ACTOR]):
         credits["person_id"] = credits["name"].str.lower().str.replace(" ", "_")
         credits["billing"] = credits.groupby("movie_id").cumcount() + 1

@@ -40,8 +40,7 @@ class Cells:
     def around(cls, centres: Array, vectors: Array, movies: Array) -> Self:
         count = len(centres)
         cells = Ragged.group(_nearest(unit_rows(vectors[movies]), centres), movies, count)
-        first = (np.arange(len(movies)) - cells.starts[cells.rows] < LARGEST) | (count == 1)
-        return cls(centres, Ragged.group(cells.rows[first], cells.values[first], count))
+        return cls(centres, cells if count == 1 else cells.first(LARGEST))
 
     def nearest(self, vectors: Array) -> Array:
         """The cell that each vector falls in."""

@@ -1,22 +1,38 @@
-"""Every movie as a short vector, from who watches it. For one with few ratings, the graph predicts it."""
+"""Every movie as a short vector, from who watches it. The fewer do, the more its description decides."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from loader.core.packed import Array
-from recommender.models.extension import Extension, from_graph, trust_in
-from recommender.models.graph import Graph
+from recommender.models.description import Description
+from recommender.models.extension import Extension
+from recommender.models.placing import expected_counts, predicted
+from recommender.models.training import Training
 
 if TYPE_CHECKING:
     from recommender.models.numerics.products import Operator
 
 DAMPING = 0.2  # components weaker than this share of the strongest count for less and less
 SMOOTHING = 15.0  # viewers added to every movie's, so that a handful cannot give one a long vector
-UNPROVEN = 0.3  # an unrated movie is taken to have this share of the audience that the graph expects
+HALF_SURE = 5.0  # ratings, with which a movie is placed half by them and half by its description
+UNPROVEN = 0.3  # an unrated movie is taken to have this share of the viewers that are expected of it
+YOUNG = 3  # years before the horizon, from which a film has had little chance to be rated
+SETTLED = 8  # years, after which it has found most of its audience
+PRESENT = 5  # years before the horizon. A young film is taken to draw the viewers of the films of then.
+YOUTH = 0.6  # a young film is taken to have this share of the viewers that it is yet to find
+
+
+class _Placed(NamedTuple):
+    vectors: Array
+    audience: Array
+    doubt: Array
+    expected: Array
+    imputed: Array
+    to_come: Array
 
 
 @dataclass(frozen=True)
@@ -26,31 +42,31 @@ class Embedding:
     The weight of movie i for movie j is vectors[i] · vectors[j] × audience[j].
     """
 
+    viewers: Array  # each movie's weighted number
+    profiles: Array  # the mean of those viewers' tastes
+    horizon: int  # the year of the newest films that the users could have seen
     vectors: Array
-    audience: Array  # each movie's weighted number of viewers, or what the graph would expect of it
+    audience: Array  # the viewers, with those that are imputed
+    doubt: Array  # the share of each vector that is predicted
+    expected: Array  # the viewers that the description leads one to expect
+    imputed: Array  # the share of those that the movie is taken to have, beside its real ones
+    to_come: Array  # the imputed viewers that it has because it is young
 
     @classmethod
-    def fit(cls, interest: Operator, graph: Graph, rank: int, rng: np.random.Generator) -> Embedding:
+    def fit(cls, interest: Operator, training: Training, rng: np.random.Generator) -> Embedding:
         from recommender.models.numerics.solvers import leading_components
 
-        counts = np.diff(interest.columns.indptr)
-        audience = (interest.columns.power(2).sum(axis=1) + SMOOTHING).astype(np.float32)
-        scale = audience**-0.5
+        viewers = interest.columns.power(2).sum(axis=1).astype(np.float32)
+        scale, rank = (viewers + SMOOTHING) ** -0.5, int(training.setting("blend.rank"))
         _, values, right = leading_components(interest.scaled(scale), rank, rng, rounds=3)
-        vectors = right * scale[:, None] * np.sqrt(values**2 / (values**2 + DAMPING * values[0] ** 2))
-
-        trust = trust_in(counts)
-        expected = from_graph(graph, np.column_stack([vectors, np.log(audience)]), trust)
-        vectors += (1 - trust) * expected[:, :-1]
-        audience += (1 - trust[:, 0]) * np.exp(expected[:, -1]) * UNPROVEN
-        return cls(vectors, audience)
+        profiles = right * np.sqrt(values**2 / (values**2 + DAMPING * values[0] ** 2))
+        profiles /= (scale * np.maximum(viewers, 1e-6))[:, None]
+        known = viewers, profiles, horizon_of(training)
+        return cls(*known, *_placed(*known, training.once(Description.of), training.ratings.counts()))
 
     def extended(self, to: Extension) -> Embedding:
-        expected = to.predicted(np.column_stack([self.vectors, np.log(self.audience)]))
-        audience = np.where(
-            to.counts, to.by_movie(self.audience), SMOOTHING + np.exp(expected[:, -1]) * UNPROVEN
-        )
-        return Embedding(expected[:, :-1].copy(), audience)
+        known = to.by_movie(self.viewers), to.by_movie(self.profiles), self.horizon
+        return Embedding(*known, *_placed(*known, to.description, to.counts))
 
     def closeness(self, movies: Array, others: Array) -> Array:
         """Cosines, `movies` × `others`."""
@@ -61,3 +77,31 @@ class Embedding:
 def unit_rows(rows: Array) -> Array:
     unit: Array = rows / np.sqrt(np.vecdot(rows, rows) + 1e-20)[:, None]
     return unit
+
+
+def _placed(
+    viewers: Array, profiles: Array, horizon: int, description: Description, counts: Array
+) -> _Placed:
+    """Every movie gains some viewers of the kind that its description predicts.
+
+    That a young film has few ratings says little. If outside votes vouch for it, it is expected to draw what
+    it would have drawn some years before the horizon.
+    """
+    years, has_votes = description.graph.years, description.graph.facts.votes > 0
+    so_far, settled = expected_counts(description, viewers, np.minimum(years, horizon - SETTLED))
+    youth = np.clip((years - horizon + YOUNG) / (YOUNG + 1), 0, 1) * has_votes
+    to_come, doubt = youth * np.maximum(settled - so_far, 0), 1 / (1 + (counts / HALF_SURE) ** 2)
+    gained = UNPROVEN * doubt * so_far + YOUTH * to_come
+
+    expected = predicted(description, profiles, counts, years - youth * (years - horizon + PRESENT))
+    audience = viewers + gained + SMOOTHING
+    vectors = (profiles + doubt[:, None] * (expected - profiles)) * (1 - SMOOTHING / audience)[:, None]
+    parts = vectors, audience, doubt, so_far + to_come, gained / (so_far + to_come), YOUTH * to_come
+    return _Placed(*(part.astype(np.float32) for part in parts))
+
+
+def horizon_of(training: Training) -> int:
+    """It takes one user in fifty, so that a few people who import newer films do not move it."""
+    movies = training.ratings.movies
+    newest = np.maximum.reduceat(training.graph.years[movies.values], movies.starts[:-1][movies.lengths > 0])
+    return int(np.quantile(newest, 0.98, method="higher"))

@@ -21,7 +21,10 @@ class Mix:
     walk: float  # for a long history
     short: float  # at a history of this length, the embedding counts half, and the walk a quarter
     makers: float
+    content: float
+    focus: float
     genres: float
+    themes: float
     liking: float
     breadth: float  # the share of the walk's weight that goes to the embedding
     rise: float

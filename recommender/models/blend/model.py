@@ -1,6 +1,6 @@
 """The default recommender: how likely a user is to watch a film, times how likely they are to like it.
 
-    (walk + embedding + makers) × genre fit × like probability × trend
+    (walk + embedding + content + makers + focus) × likeness × like probability × trend
 
 The sum is worked out for the films that its parts reach, and the best few hundred of those are ranked.
 """
@@ -8,17 +8,23 @@ The sum is worked out for the films that its parts reach, and the best few hundr
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
 from loader.core.packed import Array, Ragged
 from recommender.models.blend.cells import Cells
-from recommender.models.blend.embedding import Embedding, unit_rows
-from recommender.models.blend.makers import Following, Makers
+from recommender.models.blend.content import content_vectors
+from recommender.models.blend.embedding import Embedding
+from recommender.models.blend.focus import Focus
+from recommender.models.blend.likeness import Likeness
+from recommender.models.blend.makers import Makers
 from recommender.models.blend.mix import Mix
+from recommender.models.blend.parts import Parts
 from recommender.models.blend.pool import Pool
 from recommender.models.blend.reasons import Reasons
 from recommender.models.blend.recency import Trends, emphasis
+from recommender.models.description import Description
 from recommender.models.explaining import Cause, UserHistory
 from recommender.models.extension import Extension
 from recommender.models.graph import Graph
@@ -37,7 +43,7 @@ OPINION = (-0.6, -0.3, 0.4, 1.0, 1.2)  # for scoring: a dislike counts against
 
 EXPONENTS = [step / 40 for step in range(6, 15)]  # the discounts on fame that are tried
 BLOCKBUSTERS = 0.3  # the share of a niche taste's list that may be among the most liked
-AGREEMENT = (0.45, 0.7)  # the squared length of a history's mean genres: of mixed films, and of one kind
+UNSURE_MAKERS = 2.0  # what makers gain in weight, for a history that only its descriptions place
 SCANNED = 1000  # the best-known movies, which the embedding scores for everyone
 BATCH = 64  # movies whose similar ones are found at once
 
@@ -50,8 +56,10 @@ class Blend:
     reach: Array  # each movie's audience, with that discount
     by_fame: Array  # the movies that are no doubles, the largest audience first
     cells: Cells  # of those that come after the first SCANNED
+    content: Array  # see `content_vectors`
     makers: Makers
-    genres: Array  # movies × genres, each row of unit length; a rare genre weighs more
+    focus: Focus
+    likeness: Likeness
     traits: Traits | None  # without ratings, there is no like probability
     popular: Popular
     mix: Mix
@@ -65,9 +73,9 @@ class Blend:
         traits, walk = training.once(Traits.fit) if has_stars(ratings) else None, training.once(Walk.fit)
         interest = _strength(ratings.stars, training.like_from, INTEREST) * ratings.evening_out()
         with single_threaded_blas():
-            embedding = Embedding.fit(
-                Operator.of(ratings.matrix(interest)), graph, int(training.setting("blend.rank")), rng
-            )
+            embedding = Embedding.fit(Operator.of(ratings.matrix(interest)), training, rng)
+            description = training.once(Description.of)
+            content = content_vectors(description, embedding)
         by_fame = _by_fame(embedding, training.original)
         mix = Mix.of(training)
         blend = cls(
@@ -77,8 +85,10 @@ class Blend:
             embedding.audience,
             by_fame,
             Cells.fit(embedding.vectors, by_fame[SCANNED:], rng),
+            content,
             Makers.fit(graph, embedding.audience),
-            _genres(graph),
+            Focus.fit(graph, embedding, by_fame),
+            Likeness.of(description, embedding, traits),
             traits,
             training.once(Popular.fit),
             mix,
@@ -87,7 +97,7 @@ class Blend:
         return _discounted(blend, graph, rng)
 
     def extended(self, to: Extension) -> Blend:
-        embedding = self.embedding.extended(to)
+        embedding, traits = self.embedding.extended(to), self.traits and to.once(self.traits)
         by_fame = _by_fame(embedding, to.original)
         return replace(
             self,
@@ -96,9 +106,11 @@ class Blend:
             reach=embedding.audience ** (1 - self.discount),
             by_fame=by_fame,
             cells=Cells.around(self.cells.centres, embedding.vectors, by_fame[SCANNED:]),
+            content=content_vectors(to.description, embedding),
             makers=Makers.fit(to.graph, embedding.audience),
-            genres=_genres(to.graph),
-            traits=self.traits and to.once(self.traits),
+            focus=Focus.fit(to.graph, embedding, by_fame),
+            likeness=Likeness.of(to.description, embedding, traits),
+            traits=traits,
             popular=to.once(self.popular),
             trends=self.trends and self.trends.extended(to),
         )
@@ -107,36 +119,43 @@ class Blend:
         scores = self.combine(histories, scope, self.traits.place(histories) if self.traits else None)
         if trends := self.trends:
             # A few films ask for more of their kind, so a short history leans less to the present.
-            lean = self.mix.rise * trends.rise[scores.movies] + self.mix.vogue * trends.vogue[scores.movies]
-            _multiply(scores.values, (1 - self.mix.shortness(histories)) ** 2 * lean)
+            lean = trends.lean(self.mix, self.embedding, scores.movies)
+            scores.parts.factors["trend"] = lean = (1 - scores.parts.short) ** 2 * lean
+            _multiply(scores.values, lean)
         return scores
 
     def combine(self, histories: Ratings, scope: Scope, posteriors: Posteriors | None = None) -> Scores:
         """The scores without the trend. Without `posteriors`, the like probability is left out too."""
-        mix, short = self.mix, self.mix.shortness(histories)
-        weights = emphasis(histories, mix.diary)
-        opinion = _strength(histories.stars, self.walk.like_from, OPINION) * weights
-        following = self.makers.following(histories, opinion * mix.makers) if len(self.makers.gains) else None
-        walked = self.walk.terms(histories, weights)
-        movies, scores = self._candidates(histories, scope, opinion, short, walked, following)
+        mix, weights = self.mix, emphasis(histories, self.mix.diary)
+        opinions = _strength(histories.stars, self.walk.like_from, OPINION) * weights
+        lengths = np.maximum(histories.movies.lengths, 1).astype(np.float32)[:, None]
+        doubts = np.bincount(histories.users, self.embedding.doubt[histories.movies.values], len(histories))
+        parts = Parts(
+            opinions,
+            lengths,
+            mix.shortness(histories),
+            doubts.astype(np.float32)[:, None] / lengths,
+            self.makers.following(histories, opinions * mix.makers) if len(self.makers.gains) else None,
+            self.focus.interests(histories, opinions * (mix.focus > 0)),
+        )
+        movies, scores = self._candidates(histories, scope, parts, self.walk.terms(histories, weights))
 
-        # A few films say much about genre where they agree on it. Where they do not, quality counts more.
-        lengths = histories.movies.lengths.astype(np.float32)[:, None]
-        genres = histories.sums(opinion, self.genres)
-        agreement = np.vecdot(genres, genres)[:, None] / np.maximum(lengths, 1) ** 2
-        agreement = np.interp(agreement, AGREEMENT, (0, 1)).astype(np.float32)
-        genres *= mix.genres * short**0.5 * ((1 - short) ** 2 + short * agreement) / (lengths + 1)
-        fit = genres @ self.genres.take(movies, axis=0).T  # the log of genre fit × like probability
+        parts.factors, agreement = self.likeness.factors(histories, parts, movies, mix)
         if self.traits and posteriors is not None:
-            liking = mix.liking * (1 + short**2 * (1 - agreement))
-            fit += liking * np.log(self.traits.rough_like_probability(posteriors, movies))
-        _multiply(scores, fit)
-        return Scores(scores, movies, following, posteriors=posteriors)
+            # Where a few films do not agree on genre, quality counts more.
+            liking = mix.liking * (1 + parts.short**2 * (1 - agreement))
+            parts.factors["liking"] = liking * np.log(self.traits.rough_like_probability(posteriors, movies))
+        _multiply(scores, reduce(np.add, parts.factors.values()))
+        return Scores(scores, movies, parts, posteriors=posteriors)
 
     def explain(self, scores: Scores, history: UserHistory, movies: Array) -> list[list[Cause]]:
         tastes = self.traits.factors[:, :-1] if self.traits else self.embedding.vectors
-        reasons = Reasons(self.walk, self.embedding, self.makers, self.popular, tastes, self.genres)
+        described = self.likeness.genres, self.likeness.topics, self.content, self.focus
+        reasons = Reasons(self.walk, self.embedding, self.makers, self.popular, tastes, *described)
         causes = reasons.causes(scores.parts, history, movies)
+        for own, movie in zip(causes, movies.tolist(), strict=True):
+            if own[0].films and not history.popularity[movie] and (cause := self.popular.by_votes(movie)):
+                own.append(cause)
         if self.trends and self.mix.rise:
             for row in np.flatnonzero(self.trends.growing[movies]):
                 causes[row].append(Cause("rising", "its audience has been growing"))
@@ -166,38 +185,44 @@ class Blend:
         return multiplier
 
     def _candidates(
-        self,
-        histories: Ratings,
-        scope: Scope,
-        opinion: Array,
-        short: Array,
-        walk_terms: Terms,
-        following: Following | None,
+        self, histories: Ratings, scope: Scope, parts: Parts, walk_terms: Terms
     ) -> tuple[Array, Array]:
-        """The movies that are among any user's best, and users × those: walk + embedding + makers."""
-        users, seen, embedding = histories.users, histories.movies.values, self.embedding
-        tastes = histories.sums(opinion, embedding.vectors)
-        maker_terms = self.makers.terms(following) if following else Terms(users[:0], seen[:0], opinion[:0])
+        """The movies that are among any user's best, and users × those: the sum of `parts.terms`."""
+        users, seen, embedding, mix = histories.users, histories.movies.values, self.embedding, self.mix
+        opinions, short = parts.opinions, parts.short
+        tastes = histories.sums(opinions, embedding.vectors)
+        following, no_terms = parts.following, Terms(users[:0], seen[:0], opinions[:0])
+        maker_terms = self.makers.terms(following) if following else no_terms
+        focus_terms = self.focus.terms(parts.interests, tastes, embedding)
         near_users, near = self.cells.near(tastes)
         famous = self.by_fame[:SCANNED]
         # Fillers keep a list full, however few of the other movies are unseen and pass the filters.
         n_fillers = np.maximum(scope.size + histories.movies.lengths, SCANNED)
         allowed = self.by_fame if scope.allowed is None else self.by_fame[scope.allowed.take(self.by_fame)]
         fillers = allowed[: n_fillers.max()]
-        parts = seen, walk_terms.movies, maker_terms.movies, near, famous, fillers
-        pool = Pool(len(histories), histories.n_movies, parts)
+        reach = seen, walk_terms.movies, maker_terms.movies, focus_terms.movies, near, famous, fillers
+        pool = Pool(len(histories), histories.n_movies, reach)
 
-        by_walk, by_makers = pool.summed(walk_terms), pool.summed(maker_terms)
+        by_walk, by_makers, by_focus = map(pool.summed, (walk_terms, maker_terms, focus_terms))
         by_embedding = tastes @ embedding.vectors.take(pool.movies, axis=0).T * self.reach[pool.movies]
+        by_content = histories.sums(opinions, self.content) @ self.content.take(pool.movies, axis=0).T
         # A user's own share of the pool. Going by it, a list is the same alone and in a batch.
-        reached = (by_walk != 0) | (by_makers != 0)
+        reached = (by_walk != 0) | (by_makers != 0) | (by_focus != 0)
         reached[:, pool.columns[famous]] = True
         reached[near_users, pool.columns[near]] = reached[users, pool.columns[seen]] = True
-        long, breadth = self.mix.walk * (1 - short) ** 2, self.mix.breadth * (1 - short)
-        scores = by_walk * (long * (1 - breadth) / _largest(by_walk)) + by_makers
-        scores += by_embedding * ((short + long * breadth) / _largest(by_embedding * reached))
-        if (cold := np.bincount(users[opinion > 0], minlength=len(histories)) == 0).any():
-            scores[cold] += self.popular.likes[pool.movies] / max(self.popular.likes.max(), 1)
+        long, breadth = mix.walk * (1 - short) ** 2, mix.breadth * (1 - short)
+        by_content *= mix.content * (short + long) / _largest(by_content * reached)
+        parts.pool = pool.movies
+        parts.terms = {
+            "walk": by_walk * (long * (1 - breadth) / _largest(by_walk)),
+            "embedding": by_embedding * ((short + long * breadth) / _largest(by_embedding * reached)),
+            "content": by_content * embedding.imputed[pool.movies],
+            "makers": by_makers * (1 + UNSURE_MAKERS * parts.unsure),
+            "focus": by_focus * mix.focus,
+        }
+        scores = reduce(np.add, parts.terms.values())
+        if (cold := np.bincount(users[opinions > 0], minlength=len(histories)) == 0).any():
+            scores[cold] += self.popular.standing[pool.movies] / max(self.popular.standing.max(), 1)
 
         reached[:, pool.columns[fillers]] |= np.arange(len(fillers)) < n_fillers[:, None]
         reached[users, pool.columns[seen]] = False
@@ -220,11 +245,6 @@ def _by_fame(embedding: Embedding, original: Array) -> Array:
     return originals
 
 
-def _genres(graph: Graph) -> Array:
-    genres = graph.genre_matrix()
-    return unit_rows(genres * np.sqrt(np.log1p(len(genres)) - np.log(genres.sum(axis=0)), dtype=np.float32))
-
-
 def _largest(scores: Array) -> Array:
     largest: Array = np.abs(scores).max(axis=1, keepdims=True, initial=1e-12)
     return largest
@@ -245,7 +265,8 @@ def _discounted(blend: Blend, graph: Graph, rng: np.random.Generator) -> Blend:
     probes = Ratings.of(tastes, len(likes))
     for exponent in EXPONENTS:
         blend = replace(blend, discount=exponent, reach=blend.embedding.audience ** (1 - exponent))
-        scores = blend.combine(probes, Scope())
+        # Without the focus, which would serve these tastes but not a niche that has no label.
+        scores = replace(blend, mix=replace(blend.mix, focus=0)).combine(probes, Scope())
         listed = scores.movies[top(scores.values, 10).values]
         if np.isin(listed, canon).sum() <= BLOCKBUSTERS * len(listed):
             break

@@ -1,11 +1,13 @@
 """What `blend` makes of time: which films are rising or have faded, and which of a diary's are recent."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from loader.core.packed import Array
+from recommender.models.blend.embedding import YOUNG, Embedding, horizon_of
+from recommender.models.blend.mix import Mix
 from recommender.models.extension import Extension
 from recommender.models.ratings import Ratings, is_like
 from recommender.models.times import DAY, DIARY
@@ -24,6 +26,9 @@ class Trends:
     rise: Array  # the log of each movie's recent audience ÷ what its whole audience would lead one to expect
     vogue: Array  # the log of its recent likes, as a share of the most that any movie has
     growing: Array  # marks the movies that rise, and have a clearly larger audience than just before
+    # What the youngest rated films have, and so what is expected of a later one.
+    young_rise: float
+    vogue_per_viewer: float
 
     @classmethod
     def fit(cls, training: Training) -> Self:
@@ -42,11 +47,23 @@ class Trends:
         vogue = likes / max(likes.max(), 1e-9) + OBSCURE
         rise = _rise(events, shares, weights)
         growing = (rise >= RISING) & (now - before > 2 * np.sqrt(now + before))
-        return cls(np.log(rise, dtype=np.float32), np.log(vogue, dtype=np.float32), growing)
+        young = events.counts() * (training.graph.years > horizon_of(training) - YOUNG)
+        usual = young @ np.log(rise), (young > 0) @ (vogue - OBSCURE)
+        logs = np.log(rise, dtype=np.float32), np.log(vogue, dtype=np.float32)
+        return cls(logs[0], logs[1], growing, *(float(total / max(young.sum(), 1)) for total in usual))
+
+    def lean(self, mix: Mix, embedding: Embedding, movies: Array) -> Array:
+        """The log of each movie's trend. Viewers that a young film is yet to find count as recent ones."""
+        rise, vogue = self.rise[movies], self.vogue[movies]
+        if (to_come := embedding.to_come[movies]).any():
+            rise += (self.young_rise - rise) * to_come / (to_come + embedding.viewers[movies] + 1e-6)
+            vogue = np.log(np.minimum(np.exp(vogue) + self.vogue_per_viewer * to_come, 1 + OBSCURE))
+        lean: Array = mix.rise * rise + mix.vogue * vogue
+        return lean
 
     def extended(self, to: Extension) -> Self:
         vogue = np.where(to.counts, to.by_movie(self.vogue), np.log(OBSCURE, dtype=np.float32))
-        return type(self)(to.by_movie(self.rise), vogue, to.by_movie(self.growing))
+        return replace(self, rise=to.by_movie(self.rise), vogue=vogue, growing=to.by_movie(self.growing))
 
 
 def _rise(events: Ratings, shares: Array, weights: Array) -> Array:

@@ -8,8 +8,10 @@ import numpy as np
 
 from loader.core.errors import NotReadyError
 from loader.core.packed import Array
+from recommender.models.description import Description
 from recommender.models.explaining import Cause, UserHistory
 from recommender.models.extension import Extension
+from recommender.models.popular import LEFT
 from recommender.models.protocol import Posteriors, Scope, Scores
 from recommender.models.ratings import ENOUGH, FEWEST_STARS, Ratings, are_enough
 from recommender.models.training import Training
@@ -55,7 +57,8 @@ class Traits:
             ratings = ratings.take(np.flatnonzero(ratings.movies.lengths))
         thresholds = Thresholds.fit(ratings.stars)
         traits, sweeps = (int(training.setting(f"traits.{name}")) for name in ("rank", "sweeps"))
-        fit = infer(ratings, training.graph if graph else None, thresholds, training.seed, traits, sweeps)
+        description = training.once(Description.of) if graph else None
+        fit = infer(ratings, description, thresholds, training.seed, traits, sweeps)
         factors = np.hstack([fit.means[:, :-1], np.ones((ratings.n_movies, 1), np.float32)])
         biases = fit.means[:, -1].copy()
         return cls(like_from, thresholds, factors, biases, fit.variances, fit.noise, fit.prior, fit.lines)
@@ -119,9 +122,7 @@ class Traits:
             own = [Cause("traits", "shares traits with {films}, which {who} liked", films)] if films else []
             if self.biases[movie] > 0:
                 own.append(Cause("popular", "rated above the average film, whatever people's tastes"))
-            causes.append(
-                own or [Cause("popular", "among the likeliest to please of the films that are left")]
-            )
+            causes.append(own or [Cause("popular", f"among the likeliest to please {LEFT}")])
         return causes
 
     def _newton(

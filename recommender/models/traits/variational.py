@@ -8,7 +8,7 @@ import numpy as np
 
 from loader.core.errors import ReelgraphError
 from loader.core.packed import Array
-from recommender.models.graph import Graph
+from recommender.models.description import Description
 from recommender.models.numerics.products import Operator, by_rows, single_threaded_blas
 from recommender.models.numerics.solvers import leading_components
 from recommender.models.numerics.sparse import Sparse
@@ -54,13 +54,20 @@ class _Side:
 
 @single_threaded_blas()
 def infer(
-    ratings: Ratings, graph: Graph | None, thresholds: Thresholds, seed: int, traits: int, sweeps: int
+    ratings: Ratings,
+    description: Description | None,
+    thresholds: Thresholds,
+    seed: int,
+    traits: int,
+    sweeps: int,
 ) -> Fit:
     rng = np.random.default_rng(seed)
     watched, counts = ratings.movies.lengths, ratings.counts()
     by_movie, user_features, movie_features = _who_rated_what(ratings, rng)
-    makers = Operator.of(graph.maker_matrix()) if graph is not None and graph.has_makers else None
-    described = graph.genres_and_eras() if graph is not None else movie_features[:, :0]
+    makers, described = None, movie_features[:, :0]
+    if description:
+        makers = Operator.of(description.links) if description.links.shape[1] else None
+        described = np.hstack([description.numbers, description.eras(), description.topics])
 
     half_stars = ratings.matrix(half_star_of(ratings.stars))
     user_means, movie_means = _starting_point(ratings, traits, rng)

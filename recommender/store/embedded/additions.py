@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import sqlite3
 from collections.abc import Collection, Iterable
@@ -21,7 +22,7 @@ CREATE TABLE IF NOT EXISTS added_events (
     user TEXT, movie TEXT, events TEXT NOT NULL, more_ratings INTEGER NOT NULL, more_views INTEGER NOT NULL,
     PRIMARY KEY (user, movie)
 ) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS added_films (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS added_tables (name TEXT PRIMARY KEY, parquet BLOB NOT NULL);  -- of films and links
 CREATE TABLE IF NOT EXISTS properties (
     name TEXT, movie TEXT, value TEXT NOT NULL, added INTEGER NOT NULL, PRIMARY KEY (name, movie)
 ) WITHOUT ROWID;
@@ -36,7 +37,7 @@ class Additions:
         self._run, self._run_many = database.execute, database.executemany
 
     def clear(self) -> None:
-        for table in ("added_users", "added_events", "added_films", "properties"):
+        for table in ("added_users", "added_events", "added_tables", "properties"):
             self._run(f"DELETE FROM {table}")
 
     def users(self) -> list[str]:
@@ -81,8 +82,8 @@ class Additions:
 
         from loader.core.dataset import Dataset
 
-        (text,) = self._run("SELECT json FROM added_films").fetchone() or ["{}"]
-        tables = {name: pd.DataFrame(rows, dtype=object) for name, rows in json.loads(text).items()}
+        rows = self._run("SELECT name, parquet FROM added_tables")
+        tables = {name: pd.read_parquet(io.BytesIO(parquet)) for name, parquet in rows}
         links = {kind: tables[kind.table] for kind in KINDS if kind.table in tables}
         return Dataset.of("added", tables.get("movies", pd.DataFrame()), None, links)
 
@@ -91,8 +92,8 @@ class Additions:
 
         films = with_films(self.films(), films)
         tables = {"movies": films.movies} | {kind.table: links for kind, links in films.links.items()}
-        rows = {name: table.to_dict("list") for name, table in tables.items()}
-        self._run("REPLACE INTO added_films VALUES (1, ?)", [json.dumps(rows)])
+        rows = [(name, table.to_parquet(index=False)) for name, table in tables.items() if len(table)]
+        self._run_many("REPLACE INTO added_tables VALUES (?, ?)", rows)
 
     def put_properties(self, properties: Properties, *, added: bool) -> int:
         """Returns how many were new or changed."""

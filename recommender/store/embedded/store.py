@@ -44,6 +44,7 @@ if TYPE_CHECKING:
 
 class EmbeddedStore:
     name = "embedded"
+    batch_rows = 10_000_000  # each batch writes all the added films again
     traversal: Traversal | None = None
 
     def __init__(self, folder: Path, in_use: Callable[[], bool] = lambda: True) -> None:
@@ -91,9 +92,7 @@ class EmbeddedStore:
             save(Dropped(as_table(added.events()), changed(added.films(), properties=added.properties())))
             added.clear()
             added.put_properties(dataset.properties, added=False)
-            self._database.set_state(
-                old.after_load(name, dataset.name, bool(dataset.properties), dataset.scale)
-            )
+            self._database.set_state(old.holding(name, dataset))
 
     def attach(self, schema: Sections, rematch: Callable[[Dataset], Change]) -> list[str]:
         raise _not_neo4j()

@@ -35,9 +35,8 @@ class Times(NamedTuple):
     sequences: Array
 
     def of(self, span: slice) -> tuple[list[int | None], list[int]]:
-        return [None if at == NO_TIME else at for at in self.timestamps[span].tolist()], self.sequences[
-            span
-        ].tolist()
+        timestamps = [None if at == NO_TIME else at for at in self.timestamps[span].tolist()]
+        return timestamps, self.sequences[span].tolist()
 
 
 @dataclass(frozen=True)

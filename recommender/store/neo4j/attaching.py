@@ -55,8 +55,8 @@ def attach(
             for name in people.names(transaction, parts.own):
                 people.edit(transaction, name, rematch(films.read(transaction, parts, SOURCE)))
             scale = parts.all[0].sections["rating"]["scale"]
-            ready = transaction.state.after_load(new_id(), SOURCE, has_properties, scale)
-            transaction.set_state(replace(ready, attached=attached))
+            more = {"has_properties": has_properties, "scale": scale, "attached": attached}
+            transaction.set_state(transaction.state.after_load(new_id(), SOURCE, **more))
 
     indexes.create_state(connection)
     connection.write(claim)

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from loader.core.packed import Array
-from loader.core.schema import GENRE, KINDS, MOVIE, USER, Kind
+from loader.core.schema import AFFINE_KINDS, GENRE, MOVIE, USER, Kind
 from recommender.models.blend.model import Blend
 from recommender.models.genres.audience import Audience, perceived
 from recommender.models.numerics.products import single_threaded_blas
@@ -45,7 +45,7 @@ def write(job: Job, weights: Weights, people: set[str]) -> None:
 def _write_rule(job: Job, weights: Weights, people: set[str]) -> None:
     training, graph = weights.training, weights.training.graph
     rule, affine = training.once(Rule.fit), training.once(favourites_in)
-    ids = {kind: graph.ids_of(kind) for kind in KINDS}
+    ids = {kind: graph.ids_of(kind) for kind in AFFINE_KINDS}
 
     def entities(kind: Kind, positions: Array) -> Ends:
         return Ends(kind, ids[kind], positions - graph.span(kind).start)
@@ -53,7 +53,7 @@ def _write_rule(job: Job, weights: Weights, people: set[str]) -> None:
     is_loaded = np.array([user not in people for user in weights.user_ids])
     user_ids = list(compress(weights.user_ids, is_loaded))
     users, favourites = affine.entities.rows, affine.entities.values
-    for kind in filter(ids.get, KINDS):
+    for kind in filter(ids.get, AFFINE_KINDS):
         likes = statement("train/likes", label=kind.label, key=kind.key)
         job.write_rows("likes", likes, ids[kind], rule.likeability.reach[graph.span(kind)].tolist())
         at = is_loaded[users] & graph.is_of(kind, favourites)

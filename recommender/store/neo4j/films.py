@@ -12,11 +12,13 @@ from loader.core.dataset import Dataset
 from loader.core.errors import UsageError
 from loader.core.notes import some
 from loader.core.properties import Properties
-from loader.core.schema import KINDS, MOVIE_COLUMNS, Kind
+from loader.core.schema import COUNTRY, FACT_COLUMNS, KINDS, MOVIE_COLUMNS, TAG, Kind
+from loader.formats import facts, tags
 from loader.formats.assemble import assemble, described
 from loader.join.adding import titled, with_films
 from loader.tables.values import as_list
 from recommender.store.batch import Batch
+from recommender.store.mapping import LISTED
 from recommender.store.neo4j.connection import Reader, Transaction
 from recommender.store.neo4j.schema import Graphs, Schema, camel
 
@@ -47,7 +49,10 @@ def read_graph(reader: Reader, schema: Schema, name: str) -> Dataset:
 
     movie_id = {"movie_id": text("m", "movie", "key")}
     columns = {column: text("m", "movie", column) for column in MOVIE_COLUMNS}
-    movies = table("read/movies", columns | movie_id | {"aliases": schema.value("m", "movie", "aliases")})
+    columns |= {name: schema.value("m", "movie", name) for name in ("aliases", "language", *LISTED)}
+    movies = table("read/movies", columns | movie_id)
+    for column in ("language", *LISTED):
+        movies[column] = movies[column].map(_as_text, na_action="ignore").astype("string").fillna("")
     links = {}
     for kind in KINDS:
         key, called = text("e", kind.name, "key"), f"trim({text('e', kind.name, 'name')})"
@@ -58,7 +63,27 @@ def read_graph(reader: Reader, schema: Schema, name: str) -> Dataset:
         }
         names = {"label": schema.node(kind).label, "relationship": schema.relationship(kind.name)}
         links[kind] = table("read/links", columns, **names).dropna(subset=kind.id_column).astype(kind.columns)
+    if not schema.own:
+        links |= _their_themes(movies.astype({"movie_id": "string"}), links)
     return assemble(name, [], _tidied(movies, parse_titles=not schema.own), None, links)
+
+
+def _their_themes(movies: pd.DataFrame, links: dict[Kind, pd.DataFrame]) -> dict[Kind, pd.DataFrame]:
+    """From their edges and their lists, in our spelling."""
+    ids, linked = movies["movie_id"], links[COUNTRY]
+    countries = (
+        facts.countries(linked["movie_id"], linked["country"]),
+        facts.countries(ids, movies["countries"]),
+    )
+    return {
+        TAG: tags.merged(pd.concat([links[TAG], tags.keywords(ids, movies["tags"])], ignore_index=True), []),
+        COUNTRY: pd.concat(countries, ignore_index=True),
+    }
+
+
+def _as_text(value: Any) -> str:
+    """As a table has it, with bars between a list's items."""
+    return "|".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _tidied(movies: pd.DataFrame, parse_titles: bool) -> pd.DataFrame:
@@ -66,6 +91,7 @@ def _tidied(movies: pd.DataFrame, parse_titles: bool) -> pd.DataFrame:
     movies = movies.astype(dict.fromkeys(MOVIE_COLUMNS.keys() - {"aliases"}, "string"))
     movies["year"] = movies["year"].str.extract(r"\b(\d{4})\b")[0].astype("Int32")
     movies["imdb_id"] = movies["imdb_id"].str.extract(r"^(?:tt)?0*([1-9]\d*)$")[0].str.pad(7, fillchar="0")
+    movies = movies.assign(**{fact: facts.parsed(fact, movies[fact]) for fact in FACT_COLUMNS})
     if parse_titles:  # they may be in MovieLens's spelling: "Matrix, The (1999)"
         named = movies.dropna(subset="title")
         parsed = described(named["movie_id"], named["title"]).set_axis(named.index)
@@ -143,8 +169,7 @@ def write(transaction: Transaction, batch: Batch) -> int:
 
 
 def _differs(old: Any, new: Any) -> bool:
-    """A table gives a list as text, with bars between its items."""
-    return bool(("|".join(map(str, old)) if isinstance(old, list) else old) != new)
+    return bool((_as_text(old) if isinstance(old, list) else old) != new)
 
 
 def _without_theirs(reader: Reader, attached: Schema, rows: Properties, films: Dataset | None) -> Properties:
@@ -162,7 +187,7 @@ def _without_theirs(reader: Reader, attached: Schema, rows: Properties, films: D
 def _link(transaction: Transaction, kind: Kind, links: pd.DataFrame) -> None:
     schema = transaction.graphs.own
     names = {"relationship": schema.relationship(kind.name)}
-    if not kind.is_maker:
+    if kind.is_replaced:
         transaction.run(schema.statement("films/unlink", **names), ids=links["movie_id"].unique().tolist())
     start, end = ("e", "m") if kind.is_maker else ("m", "e")
     text = schema.statement(

@@ -6,14 +6,14 @@ from itertools import chain
 from loader.core.errors import DataError
 from loader.core.messages import Option
 from loader.core.notes import some
-from loader.core.schema import KINDS, MOVIE, USER, Node
+from loader.core.schema import AFFINE_KINDS, KINDS, MOVIE, USER, Node
 from recommender.store.mapping import Sections, completed
 from recommender.store.neo4j.connection import Connection
 from recommender.store.neo4j.schema import BESIDE, Schema
 
 SAMPLE = 1000  # nodes or edges that are looked at
 KEY_TYPES = {"STRING NOT NULL", "INTEGER NOT NULL", "NULL"}
-ON_EDGE = ("stars", "time", "billing")
+ON_EDGE = ("stars", "time", "billing", "weight", "users")
 
 
 def checked(connection: Connection, given: Sections, notes: list[str]) -> Sections:
@@ -29,7 +29,7 @@ def checked(connection: Connection, given: Sections, notes: list[str]) -> Sectio
         raise _misfit(wanted, _patterns(connection, schema), "[rating] or [view]")
     if "rating" in found:
         _check_scale(connection, schema)
-    for kind in KINDS:
+    for kind in AFFINE_KINDS:
         if kind.name not in found:
             notes.append(f"No {kind.table}: the graph has no {_pattern(schema, kind.name, kind)} with names.")
     if "LEADS_TO" in types:  # their queries must go on finding only their own

@@ -2,7 +2,7 @@
 
 import time
 
-from loader.core.schema import MOVIE, USER
+from loader.core.schema import MOVIE, TAG, USER
 from recommender.store.neo4j.connection import Connection, to_properties
 from recommender.store.neo4j.schema import BESIDE, NODES, OWN, STAGED, Graphs, Schema, own_schema
 from recommender.store.neo4j.statements import statement
@@ -25,6 +25,8 @@ def create(connection: Connection, graphs: Graphs) -> None:
             connection.prepare(
                 statement("schema/unique", name=node.label.lower(), label=node.label, key=node.key)
             )
+        tag = schema.node(TAG)  # of the nodes that go by name, only tags are too many to scan
+        connection.prepare(statement("schema/index", name=tag.label.lower(), label=tag.label, key=tag.key))
     if graphs.attached:
         for name, kind in ON_THEIRS.items():  # where it has an index on that key, this makes none
             node = graphs.attached.node(kind)
@@ -36,8 +38,9 @@ def create(connection: Connection, graphs: Graphs) -> None:
 def drop(connection: Connection) -> None:
     beside = own_schema(BESIDE, BESIDE)
     unique = [schema.node(node).label.lower() for schema in (OWN, STAGED, beside) for node in KEYED]
+    tags = [schema.node(TAG).label.lower() for schema in (OWN, STAGED, beside)]
     for what, names in {
-        "INDEX": [*ON_THEIRS, _people(OWN), _people(beside)],
+        "INDEX": [*ON_THEIRS, *tags, _people(OWN), _people(beside)],
         "CONSTRAINT": [*unique, "state"],
     }.items():
         for name in names:

@@ -5,7 +5,7 @@ from typing import Any
 
 from loader.core.entry import Entry
 from loader.core.precedence import latest_entries
-from loader.core.schema import KINDS, USER
+from loader.core.schema import AFFINE_KINDS, USER
 from recommender.store.batch import Change
 from recommender.store.neo4j.connection import Reader, Transaction, from_properties, to_properties
 from recommender.store.neo4j.schema import Schema
@@ -64,7 +64,7 @@ def refresh_affine(transaction: Transaction, user: str) -> None:
     if transaction.graphs.attached:  # which has no AFFINE edges
         return
     favourites = transaction.run(statement("rule/likeability"), userId=user).values()
-    for kind in KINDS:
+    for kind in AFFINE_KINDS:
         own = {entity: likeability for name, entity, likeability in favourites if name == kind.name}
         places = {entity: place for place, entity in enumerate(own)}
         text = replace_edges("AFFINE", USER, kind, "likeability")

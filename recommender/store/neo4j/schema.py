@@ -10,8 +10,8 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import cypher
-from loader.core.schema import KINDS, MOVIE, MOVIE_COLUMNS, USER, Kind, Node
-from recommender.store.mapping import Sections
+from loader.core.schema import AFFINE_KINDS, FACT_COLUMNS, KINDS, MOVIE, MOVIE_COLUMNS, USER, Kind, Node
+from recommender.store.mapping import LISTED, Sections
 
 NODES = (USER, MOVIE, *KINDS)
 BESIDE = "Reelgraph"  # starts the labels and types of what is written beside an attached graph
@@ -61,8 +61,11 @@ class Schema:
     @cached_property
     def taken(self) -> list[str]:
         """The properties of a movie that mean something to Reelgraph, and so are no column of the user's."""
-        fields = [name for field, name in self.sections["movie"].items() if field != "label"]
-        return [*fields, "reelgraph", "reelgraphDigest", "sameAs"] if self.own else fields
+        fields = {field: name for field, name in self.sections["movie"].items() if field != "label"}
+        if self.own:
+            return [*fields.values(), "reelgraph", "reelgraphDigest", "sameAs"]
+        # Their facts are asked for as their columns too, so that a change counts at once.
+        return [name for field, name in fields.items() if field not in (*FACT_COLUMNS, *LISTED)]
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -89,7 +92,7 @@ class Schema:
             "mark": "" if self.own else "reelgraph: true",  # on an edge of ours among theirs
             "andMark": "" if self.own else ", reelgraph: true",
             "is": "@is",  # kept, for `_statement` to expand
-            "links": "|".join(self.relationship(kind.name) for kind in KINDS),
+            "affineLinks": "|".join(self.relationship(kind.name) for kind in AFFINE_KINDS),
             "anyLabel": "|".join(labels),
             "allLabels": ":".join(labels),
             "labelList": repr(labels),

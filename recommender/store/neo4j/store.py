@@ -54,6 +54,7 @@ T = TypeVar("T")
 
 class Neo4jStore:
     name = "neo4j"
+    batch_rows = 50_000
 
     def __init__(self, server: Server, in_use: Callable[[], bool] = lambda: True) -> None:
         self._in_use = in_use
@@ -102,10 +103,7 @@ class Neo4jStore:
             transaction.shut_gates()
             # Again, as people go on rating meanwhile.
             refuse_namesakes(dataset.name, dataset.user_ids, people.names(transaction, OWN))
-            state = transaction.state.after_load(
-                new_id(), dataset.name, bool(dataset.properties), dataset.scale
-            )
-            swap.begin(transaction, state, rematch)
+            swap.begin(transaction, transaction.state.holding(new_id(), dataset), rematch)
 
         def delete_leftovers() -> None:
             if self._connection.read(statement("load/retired"))[0]["nodes"]:

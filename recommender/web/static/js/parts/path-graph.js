@@ -4,7 +4,7 @@ import { entryOf } from "../person.js";
 import { listing } from "../words.js";
 
 const LESSER = 2; // genres at most
-const NAMED = ["director", "actor", "genre"];
+const NAMED = ["director", "actor", "genre", "tag", "country", "language", "decade"];
 
 /** `listed` maps the reasons' films to their genres. Those that this film also lists are lesser links. */
 export function graphOf(film, listed) {
@@ -51,7 +51,8 @@ export function graphOf(film, listed) {
 /** What stands between the films. "Because you liked" rests on who watches what. */
 function between({ kind, name, text }) {
   if (NAMED.includes(kind)) return { label: name, caption: kind };
-  if (kind === "popular" || kind === "rising") return { label: text };
+  if (kind === "described") return { label: name, caption: "in common" };
+  if (["popular", "rising", "votes", "plot"].includes(kind)) return { label: text };
   if (kind === "next") return { label: "Watched in a row" };
   return { label: kind === "traits" ? "Shared traits" : "Similar audience" };
 }

@@ -1,7 +1,4 @@
-"""IMDb's non-commercial files: directors and leading actors, for movies that have an IMDb id.
-
-They hold over 100 million rows, so each is streamed, and only the rows of the wanted films are kept.
-"""
+"""Finds IMDb's files and streams them. They hold over 100 million rows, of which only the wanted are kept."""
 
 from __future__ import annotations
 
@@ -9,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -17,26 +15,25 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from tqdm import tqdm
 
-from loader.core.dataset import Dataset
 from loader.core.errors import DataError
-from loader.core.messages import Option
-from loader.core.notes import note_count
-from loader.core.schema import ACTOR, DIRECTOR
-from loader.formats.assemble import assemble, listed
 from loader.tables.cells import BLOCK
 from loader.tables.files import GZIP
 
 ADDRESS = "https://datasets.imdbws.com"
-NEEDED = ("title.crew", "title.principals", "name.basics")
+OF_TITLES = ("title.basics", "title.ratings")
+OF_CREDITS = ("title.crew", "title.principals", "name.basics")
 FILE_NAME = re.compile(r"(title\.(akas|basics|crew|episode|principals|ratings)|name\.basics)\.tsv(\.gz)?")
 # As downloaded, unzipped by a browser, or unzipped into a folder of its own.
 PLACES = ("{0}.tsv.gz", "{0}.tsv", "{0}.tsv/{0}.tsv", "{0}.tsv/data.tsv")
-ACTING = ("actor", "actress")
+AT_ONCE = 16  # blocks that are filtered together, as each call hashes the wanted keys again
+NUMBERS = {"ordering": pa.int32(), "numVotes": pa.int64(), "averageRating": pa.float64()}
 
 
 @dataclass(frozen=True)
 class Folder:
     name: str
+    basics: Path | None
+    ratings: Path | None
     crew: Path
     principals: Path
     names: Path
@@ -47,80 +44,36 @@ def recognises(path: Path) -> bool:
     return any(FILE_NAME.fullmatch(entry.name) for entry in [path, *path.glob("*.tsv*")])
 
 
-def find(name: str, folder: Path) -> Folder:
-    """The three files, so that a missing one is reported before anything slow is read."""
+def find(name: str, folder: Path, *, whole: bool) -> Folder:
+    """A missing file is reported before anything slow is read. Unless `whole`, the credits are enough."""
     if not folder.is_dir():
-        raise DataError(
-            f"{folder} is one of IMDb's files.",
-            cure=["Give their folder: ", Option("with", str(folder.parent)), "."],
-        )
+        raise DataError(f"{folder} is one of IMDb's files.", cure=f"Give their folder, {folder.parent}.")
+
+    def found(file: str) -> Path | None:
+        return next(filter(Path.is_file, (folder / place.format(file) for place in PLACES)), None)
 
     def needed(file: str) -> Path:
-        for place in PLACES:
-            if (path := folder / place.format(file)).is_file():
-                return path
+        if path := found(file):
+            return path
         raise DataError(f"{folder} lacks IMDb's {file}.tsv.gz. Fetch it from {ADDRESS}.")
 
-    return Folder(name, *map(needed, NEEDED))
+    basics, ratings = map(needed if whole else found, OF_TITLES)
+    crew, principals, names = map(needed, OF_CREDITS)
+    return Folder(name, basics, ratings, crew, principals, names)
 
 
-def read(folder: Folder, imdb_ids: pd.Series[str]) -> Dataset:
-    """The credits of these films. A movie's id is its IMDb id, and a person's is IMDb's: nm0000631."""
-    films = "tt" + imdb_ids.dropna()
-    if films.empty:
-        raise DataError(
-            f"{folder.name} is joined by IMDb id, and no movie has one.",
-            cure=[
-                "Add a catalogue that has them, as in ",
-                Option("with", "ml-25m"),
-                ", or an imdb id column.",
-            ],
-        )
-    notes: list[str] = []
-    directors = _directors(folder.crew, films)
-    actors = _actors(folder.principals, films, notes)
-    credits = pd.concat([actors, directors])
-
-    makers = _rows(folder.names, "nconst", credits["person_id"], ["primaryName"])
-    names = makers.dropna().drop_duplicates("nconst").set_index("nconst")["primaryName"]
-    nameless = credits["person_id"].nunique() - len(names)
-    note_count(notes, nameless, f"People who are not in {folder.names.name}, and have their id for a name")
-    for links in (actors, directors):
-        links["name"] = links["person_id"].map(names).astype("string").fillna(links["person_id"])
-
-    ids = credits["movie_id"].drop_duplicates()
-    movies = pd.DataFrame({"movie_id": ids, "title": ids, "imdb_id": ids})
-    return assemble(folder.name, notes, movies, links={ACTOR: actors, DIRECTOR: directors})
-
-
-def _directors(path: Path, films: pd.Series[str]) -> pd.DataFrame:
-    rows = _rows(path, "tconst", films, ["directors"]).dropna()
-    return listed(rows["tconst"].str.removeprefix("tt"), rows["directors"], ",", "person_id")
-
-
-def _actors(path: Path, films: pd.Series[str], notes: list[str]) -> pd.DataFrame:
-    rows = _rows(path, "tconst", films, ["ordering", "nconst", "category"])
-    acting = rows["category"].isin(ACTING) & rows["nconst"].notna()
-    note_count(notes, (~acting).sum(), f"Credits in {path.name} left out, as not an actor's or actress's")
-    roles = rows[acting].sort_values("ordering", kind="stable")
-    cast = roles.drop_duplicates(["tconst", "nconst"])
-    note_count(notes, len(roles) - len(cast), "Further roles of an actor in one film, merged with the first")
-    return pd.DataFrame(
-        {
-            "movie_id": cast["tconst"].str.removeprefix("tt"),
-            "person_id": cast["nconst"],
-            "billing": cast.groupby("tconst").cumcount() + 1,  # `ordering` counts crew and further roles too
-        }
-    )
-
-
-def _rows(path: Path, key: str, wanted: pd.Series[str], columns: Sequence[str]) -> pd.DataFrame:
-    """The rows of a file whose `key` is wanted."""
-    keys = pa.array(wanted.unique(), pa.string())
-    schema = pa.schema({name: pa.int32() if name == "ordering" else pa.string() for name in (key, *columns)})
-    kept = [block.filter(pc.is_in(block[key], keys)) for block in _blocks(path, schema)]
+def rows_of(
+    path: Path | None, key: str, wanted: pd.Series[str] | None, columns: Sequence[str]
+) -> pd.DataFrame:
+    """The rows of a file whose `key` is wanted, or all. A file that is not there has none."""
+    schema = pa.schema({name: NUMBERS.get(name, pa.string()) for name in (key, *columns)})
+    blocks, kept = _blocks(path, schema) if path else iter(()), [schema.empty_table()]
+    keys = None if wanted is None else pa.array(wanted.unique(), pa.string())
+    while some := list(islice(blocks, AT_ONCE)):
+        table = pa.Table.from_batches(some)
+        kept.append(table if keys is None else table.filter(pc.is_in(table[key], keys)))
     text = {pa.string(): pd.StringDtype()}
-    rows: pd.DataFrame = pa.Table.from_batches(kept, schema).to_pandas(types_mapper=text.get)
+    rows: pd.DataFrame = pa.concat_tables(kept).to_pandas(types_mapper=text.get)
     return rows
 
 

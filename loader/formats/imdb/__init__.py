@@ -1,0 +1,1 @@
+"""IMDb's non-commercial files: titles, votes, directors and leading actors."""
