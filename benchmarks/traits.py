@@ -111,7 +111,7 @@ def accuracy(name):
         row(name, peer, f"{rmse(said, split):.4f} ± {error:.4f}")
 
     cold = [splits.new_movies(data.ratings, rng) for rng in Experiment().generators(3)]
-    for label, graph in (("Unrated movies, with genres and year", data.graph), ("without", None)):
+    for label, graph in (("Unrated movies, described", data.graph.without_users_tags()), ("without", None)):
         row(name, label, f"{np.mean([rmse(ours(split, graph)[0], split) for split in cold]):.4f}")
 
 

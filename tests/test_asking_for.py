@@ -40,6 +40,14 @@ def test_about_matches_tags_and_passages_and_says_which(plotted):
     assert "No tag or plot has 'unicorns'." in plotted.recommend(about="detectives and unicorns").notes
 
 
+def test_a_tag_has_the_words_in_their_order(on_tiny):
+    tags = {1: "first love", 2: "love at first sight", 3: "anime"}
+    on_tiny.add([{"movie_id": movie, "tags": tag} for movie, tag in tags.items()])
+    assert titles(on_tiny.recommend(about="first love")) == ["Alien"]
+    with pytest.raises(NotFoundError):
+        on_tiny.recommend(about="animals")
+
+
 def test_a_filter_counts_the_films_that_it_could_not_judge(plotted):
     assert "Films left out, as their runtime is not known: 4." in plotted.recommend(runtime="-120").notes
     with pytest.raises(NotFoundError, match="no film's language"):

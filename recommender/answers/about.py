@@ -42,7 +42,7 @@ class Subject:
     @classmethod
     def find(cls, graph: Graph, words: list[str], typed: str) -> Subject:
         names, plots = graph.name_words, graph.plot_words
-        texts, by_entity = names.texts_at(_together(names, words)), np.zeros(len(graph))
+        texts, by_entity = names.texts_at(_together(names, words, in_order=True)), np.zeros(len(graph))
         by_entity[graph.first_theme + texts] = np.minimum(len(words) / np.diff(names.starts)[texts], 1) ** 0.5
         movies = np.unique(graph.films.gather(np.flatnonzero(by_entity)))
         at, owners = graph.links.spans(movies)
@@ -142,12 +142,12 @@ def _is_label(graph: Graph, word: str) -> bool:
     return any(stems(name) == [word] for name in graph.genres.values() if name.lower() != "war")
 
 
-def _together(index: Words, words: list[str]) -> Array:
-    """The first place of each passage that has all these stems, in any order."""
+def _together(index: Words, words: list[str], *, in_order: bool = False) -> Array:
+    """The first place of each passage that has all these stems. A plot may have them in any order."""
 
     def near(places: Array, others: Array) -> Array:
         texts = index.texts_at(places)
-        low = np.maximum(places - reach, index.starts[texts])
+        low = np.maximum(places - (0 if in_order else reach), index.starts[texts])
         high = np.minimum(places + reach + 1, index.starts[texts + 1])
         found = others.searchsorted(low)
         kept = np.flatnonzero(found < others.searchsorted(high))

@@ -41,7 +41,7 @@ def new_movie(data: Training, options: Experiment) -> Report[RankingAccuracy]:
         return replace(Split.of(train, test.where(new[test.movies.values])), candidates=new)
 
     design, graph = designs.drawn(data.ratings, options, splits.new_movies, own), data.graph
-    data = replace(data, graph=replace(graph, weights=graph.weights - graph.taggers))
+    data = replace(data, graph=graph.without_users_tags())
     report = _accuracy(at_random(data, options, design), ("blend", "shared-links"))
     note_count(report.notes, np.count_nonzero(graph.taggers), "Users' tags left out, as a new film has none")
     return report

@@ -90,6 +90,10 @@ class Graph:
             plot_words=Words.of([""] * n_movies),
         )
 
+    def without_users_tags(self) -> Graph:
+        """For testing on films whose ratings are hidden, as their tags would show who watched them."""
+        return replace(self, weights=self.weights - self.taggers)
+
     def __len__(self) -> int:
         return len(self.ids)
 

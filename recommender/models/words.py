@@ -13,7 +13,7 @@ from loader.core.packed import Array, Ragged, Strings, starts_of
 
 # A lone "I" is a word only in a war's name.
 WORD = re.compile(r"(?<=[Ww]ar )[Ii]\b|\d+(?:[.,]\d+)+|(?![Ii]\b)[^\W_]+(?:['’][^\W_]+)?")
-APART = ("animat", "musical", "universit")  # the stemmer would take these for animals, music and the universe
+APART = ("animat", "anime", "musical", "universit")  # not animals, music or the universe, as stems would say
 SAME = {"i": "1", "ii": "2", "romant": "romanc"}  # stems that it keeps apart
 LONGEST = 3000  # characters of a text that are indexed
 STOP_WORDS = frozenset(
