@@ -13,8 +13,9 @@ demo: $(INSTALLED)
 demo-neo4j: $(INSTALLED)
 	$(BIN)/reelgraph demo --neo4j
 
+# Two workers, each with a Neo4j of its own.
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 # On each store, 25 kills each in load, train, import, rate and add; and as many in attach and detach.
 test-long: $(INSTALLED)

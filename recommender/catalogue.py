@@ -30,6 +30,10 @@ class Film(NamedTuple):
     genres: tuple[str, ...]
     imdb_id: str | None
 
+    @property
+    def label(self) -> str:
+        return f"{self.title} ({self.year})" if self.year else self.title
+
 
 @dataclass(frozen=True, slots=True)
 class Facts:
@@ -74,6 +78,9 @@ class Catalogue:
     @cached_property
     def _positions(self) -> dict[str, int]:
         return dict(zip(self.index.ids, range(len(self)), strict=True))
+
+    def position(self, movie_id: str) -> int | None:
+        return self._positions.get(movie_id)
 
     def positions(self, ids: Iterable[str]) -> Array:
         """-1 for an id that is not in the catalogue."""

@@ -108,7 +108,7 @@ class EntityIndex:
         if others and self._count_films(first) < DOMINANT * self._count_films(others[0]):
             candidates = [Candidate(names[each[0]], names[each[0]]) for each in makers]
             cause = f"{surname!r} fits {len(makers):,} people."
-            raise NotFoundError(cause, cure="Give the whole name:", candidates=candidates)
+            raise NotFoundError(cause, cure="Give the whole name:", candidates=candidates, given=surname)
         return first
 
     def _not_found(self, what: str, name: str, known: dict[str, list[int]]) -> NotFoundError:
@@ -122,7 +122,9 @@ class EntityIndex:
             )
             return NotFoundError(f"The data names no {what}.", cure=cure)
         candidates = self._nearest(name, known.values())
-        return NotFoundError(f"There is no {what} {name!r}.", cure="The nearest are:", candidates=candidates)
+        return NotFoundError(
+            f"There is no {what} {name!r}.", cure="The nearest are:", candidates=candidates, given=name
+        )
 
     def _nearest(self, name: str, groups: Iterable[list[int]], least: float = 0) -> list[Candidate]:
         return nearest_names(

@@ -7,7 +7,18 @@ from functools import wraps
 from pathlib import Path
 from typing import Concatenate, Literal, ParamSpec, Self, TypeVar
 
-from recommender.services import adding, data, experiments, films, frames, lists, people
+from recommender.services import (
+    adding,
+    data,
+    experiments,
+    films,
+    frames,
+    importing,
+    lists,
+    people,
+    records,
+    undoing,
+)
 from recommender.services.home import Home, default_home
 from recommender.store.protocol import Store
 from recommender.store.server import Server, configured
@@ -47,6 +58,7 @@ class Recommender:
     recommend_all = _verb(lists.recommend_all)
     why = _verb(lists.why)
 
+    film = _verb(films.film)
     predict = _verb(films.predict)
     similar = _verb(films.similar)
     search = _verb(films.search)
@@ -55,12 +67,15 @@ class Recommender:
     taste = _verb(films.taste)
     genres = _verb(films.genres)
 
-    import_ratings = _verb(people.import_ratings)
+    import_ratings = _verb(importing.import_ratings)
     rate = _verb(people.rate)
     seen = _verb(people.seen)
     unrate = _verb(people.unrate)
     match = _verb(people.match)
-    export = _verb(people.export)
+    undo = _verb(undoing.undo)
+    record = _verb(records.record)
+    export = _verb(records.export)
+    rename = _verb(people.rename)
     forget = _verb(people.forget)
 
     def __init__(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from loader.titles.identity import film_numbers, id_clash
 from loader.titles.matching import Match
 from loader.titles.parsing import key
 from recommender.catalogue import Catalogue
+
+ROW = "row:"
 
 
 class Choice(NamedTuple):
@@ -89,17 +91,21 @@ def with_new_matches(entries: list[Entry], catalogue: Catalogue) -> list[Entry]:
 
 
 def merged(old: list[Entry], new: Iterable[Entry]) -> list[Entry]:
-    """An import laid over a record. A row updates the entry that it repeats, and at most one row does.
+    return laid_over(old, new)[0]
+
+
+def laid_over(old: list[Entry], new: Iterable[Entry]) -> tuple[list[Entry], list[int]]:
+    """A record after an import, and each row's place in it. At most one row updates an entry.
 
     A row that is only matched to a film of the record is kept beside that film's row, so that correcting a
     wrong match loses neither rating. `one_per_film` shows the one that wins.
     """
-    record, rows = list(old), list(new)
+    record, rows, places = list(old), list(new), []
     films = film_numbers([entry.identity for entry in (*old, *rows)])
     unclaimed = defaultdict(list)
     for at, film in enumerate(films[: len(old)]):
         unclaimed[film].append(at)
-    by_match = {(entry.movie_id, entry.timestamp): at for at, entry in enumerate(old) if entry.movie_id}
+    by_match = {_match_of(entry): at for at, entry in enumerate(old) if entry.movie_id}
 
     for row, film in zip(rows, films[len(old) :], strict=True):
         if same := unclaimed[film]:
@@ -108,11 +114,12 @@ def merged(old: list[Entry], new: Iterable[Entry]) -> list[Entry]:
             same.remove(at)
         elif row.movie_id:
             # No date could later tell which of two such rows came last, so they become one now.
-            at = by_match.setdefault((row.movie_id, row.timestamp), len(record))
+            at = by_match.setdefault(_match_of(row), len(record))
         else:
             at = len(record)
         record[at : at + 1] = [_updated(record[at], row) if at < len(record) else row]
-    return record
+        places.append(at)
+    return record, places
 
 
 def one_per_film(entries: Iterable[Entry]) -> list[Entry]:
@@ -121,15 +128,59 @@ def one_per_film(entries: Iterable[Entry]) -> list[Entry]:
     return [*latest_entries(rows).values(), *(entry for entry in rows if not entry.movie_id)]
 
 
-def called(entries: Iterable[Entry], text: str) -> list[Entry]:
-    """The entries that have this very name, with or without the year, or this IMDb id."""
-    wanted = key(text)
+def row_keys(entries: Sequence[Entry]) -> list[str]:
+    """What tells each entry from the others, such as "row:5b1e09c27a4d". It outlasts a new match."""
+    names = [_key(*entry.identity) for entry in entries]
+    shared = Counter(names)
     return [
-        entry
-        for entry in entries
-        if wanted in (key(entry.title or entry.label), key(entry.label))
-        or text.strip().lower() == f"tt{entry.imdb_id}"
+        name if shared[name] == 1 else _key(name, entry.rating, entry.timestamp)
+        for name, entry in zip(names, entries, strict=True)
     ]
+
+
+def called(entries: Sequence[Entry], text: str) -> list[Entry]:
+    """The entries that have this key, or this IMDb id, or this very name; or else this title."""
+    if (text := text.strip()).startswith(ROW):
+        return [entry for entry, own in zip(entries, row_keys(entries), strict=True) if own == text]
+    wanted = key(text)
+    exact = [entry for entry in entries if wanted == key(entry.label) or text.lower() == f"tt{entry.imdb_id}"]
+    return exact or [entry for entry in entries if entry.title and wanted == key(entry.title)]
+
+
+def restored(
+    now: list[Entry], before: Collection[Entry], after: Collection[Entry]
+) -> tuple[list[Entry], set[str]]:
+    """A record without a change to some films, and the names of those that are left, as changed again."""
+    # A row that the change made is still the change's, whatever film it has been matched to since.
+    older = {entry.label for entry in before}
+    made = {_as_given(entry): entry for entry in set(after) - set(now) if entry.label not in older}
+    was = {entry: made.get(_as_given(entry), entry) for entry in now}
+    since = set(map(film_of, set(was.values()) ^ set(after))) & set(map(film_of, set(now) ^ set(before)))
+    changed = set(before) ^ set(after)
+    names = {entry.label for entry in changed if film_of(entry) in since}
+    left = {film_of(entry) for entry in changed if entry.label in names}  # both ends of a row that moved
+    gone = {entry for entry in after if film_of(entry) not in left}
+    back = [entry for entry in before if film_of(entry) not in left]
+    return list(dict.fromkeys([*(entry for entry in now if was[entry] not in gone), *back])), names
+
+
+def _match_of(entry: Entry) -> tuple[object, ...]:
+    """Equal for two rows of one date that are surely one film. Only a sure match has the film's IMDb id."""
+    return entry.movie_id, entry.timestamp, entry.imdb_id or entry.year
+
+
+def _as_given(entry: Entry) -> tuple[object, ...]:
+    return entry.label, entry.rating, entry.timestamp
+
+
+def film_of(entry: Entry) -> str:
+    return f"id:{entry.movie_id}" if entry.movie_id else entry.label
+
+
+def _key(*parts: object) -> str:
+    from hashlib import blake2b
+
+    return ROW + blake2b(repr(parts).encode(), digest_size=6).hexdigest()
 
 
 def _matched(entry: Entry, catalogue: Catalogue) -> tuple[Entry, str]:

@@ -48,6 +48,14 @@ class Rows(list[T], Stream[T]):
         Stream.__init__(self, kind, (), notes)
 
 
+class Changed(Rows[T]):
+    """The rows of a change to a record. `undo` takes it back, and is None if nothing changed."""
+
+    def __init__(self, kind: type[T], rows: Iterable[T], notes: Iterable[str], undo: str | None) -> None:
+        super().__init__(kind, rows, notes)
+        self.undo = undo
+
+
 class Frame(Stream[Any]):
     """Rows that are held as columns, as there may be millions."""
 

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from loader.core.dataset import Dataset
 from loader.core.schema import ACTOR, DIRECTOR, GENRE
-from loader.formats.exports import reading
+from loader.formats.exports import several
 from loader.formats.imdb.titles import BASICS
 from loader.tables.options import Options
 from recommender import Recommender
@@ -110,7 +110,7 @@ def assert_same_films(one, other):
 
 
 def read_export(source, seen=False, **options):
-    return reading.read(source, Options(**options), seen=seen)
+    return several.read([source], Options(**options), seen=seen)[0]
 
 
 def query(server, text, **parameters):

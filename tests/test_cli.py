@@ -124,3 +124,15 @@ from recommender.models.numerics.products import multiply
 print(multiply(numpy.arange(3), numpy.arange(2), numpy.ones(2), numpy.ones((2, 2))).sum())
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "4.0\n"
+
+
+def test_a_column_has_one_number_of_decimals(sample):
+    table = run("similar", "Alien", "-n", 150, "--home", sample.home).stdout
+    scores = re.findall(r"tt\d+ +(\d+\.\d+)", table)
+    assert float(scores[0]) > 1.5 > float(scores[-1])
+    assert {len(score.partition(".")[2]) for score in scores} == {4}
+
+
+def test_an_advised_command_names_the_home_that_was_given(tmp_path):
+    assert f"`reelgraph load sample --home {tmp_path}`" in run("train", "--home", tmp_path).stderr
+    assert "`reelgraph load sample`" in run("train").stderr

@@ -82,7 +82,7 @@ def test_a_group_gets_each_ones_stars_and_nothing_that_one_would_dislike(sample)
     assert row["stars_by_user"]["2"] == pytest.approx(
         sample.predict("2", f"id:{row['movie_id']}")[0].stars, rel=1e-4
     )
-    assert [reason.split()[:2] for reason in row["reasons"]] == [["because", "1"], ["because", "2"]]
+    assert [reason[:14] for reason in row["reasons"]] == ["because user 1", "because user 2"]
 
 
 def test_filters_come_before_the_cut(sample):
@@ -231,3 +231,25 @@ def test_tonights_mood_is_no_one_members_like(sample):
             if path.who == "you"
             else all(histories[path.who][film] >= 4 for film in path.films)
         )
+
+
+def test_reasons_call_one_member_you(on_tiny):
+    on_tiny.rate("me", "Alien", 5)
+
+    def said(*users, **options):
+        return " ".join(" ".join(row.reasons) for row in on_tiny.recommend(*users, model="rule", **options))
+
+    on_tiny.rate("Ana", "Alien", 5)
+    assert "you liked" in said("me", "Ana") and "me liked" not in said("me", "Ana")
+    assert "“me” liked" in said("me", "Ana", you="ana") and "Ana" not in said("me", "Ana", you="ana")
+    assert "Ana liked" in said("Ana", you="me")
+
+
+@pytest.mark.parametrize("genre", ["Horror", "Western", "Musical", "Animation", "Documentary"])
+def test_the_starters_find_a_fan_of_one_genre(latest, genre):
+    """They pass over the first film of the strip until one of four is of their genre."""
+    passed, strip = [], latest.starters(n=4)
+    while not any(genre in film.genres for film in strip):
+        passed.append(f"id:{strip[0].movie_id}")
+        strip = latest.starters(skip=passed, n=4)
+        assert len(passed) <= 12

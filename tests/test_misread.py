@@ -31,7 +31,7 @@ DATES = {
     "imdb-2017.csv": {"1214": "2017-11-01T00:00:00Z"},
 }
 NOTES = {
-    "not-seen.csv": "1 marked as not seen",
+    "not-seen.csv": "marked as not seen: 1",
     "vague-dates.csv": "'last summer' on line 3: 1.",
     "franchise.csv": "The Fellowship of the Ring",
 }

@@ -51,7 +51,7 @@ def renumbered():
 
 def test_the_report(on_tiny, ratings_file):
     result = run("import", ratings_file, "--user", "ann", "--format", "csv")
-    assert result.stdout.splitlines()[1] == "ann,Letterboxd,2,3,0,2"
+    assert result.stdout.splitlines()[1] == "ann,Letterboxd,2,3,0,2,5,0,0"
     for words in (
         "use 2 of your 5 films",
         "ends in 2012",
@@ -316,7 +316,7 @@ def test_a_person_has_one_entry_for_a_film(with_ann):
 def test_of_two_undated_spellings_the_later_import_wins(typed):
     recommender, add = typed
     add("Heat,1995,5")
-    add("Heat,1996,1")
+    add("HEAT,1995,1")
     assert stars(recommender) == [("Heat", 1995, 1, True)]
 
 
@@ -329,7 +329,7 @@ def test_of_two_namesakes_neither_is_taken_for_the_catalogues_one(typed):
 
 def test_a_refused_match_keeps_its_ids_and_finds_its_film_in_other_data(typed):
     recommender, add = typed
-    assert "tt9999991" in add("tt9999991,4", header="IMDb id,Rating").notes[2]
+    assert "tt9999991" in " ".join(add("tt9999991,4", header="IMDb id,Rating").notes)
     add("Heat,1995,tt9999992,3", header="Title,Year,IMDb id,Rating")
     recommender.match("ann", "tt9999992", "none")
     movies, ratings = renumbered()

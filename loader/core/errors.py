@@ -16,12 +16,21 @@ class Candidate(NamedTuple):
 
 
 class ReelgraphError(Exception):
-    """A failure: its cause, what to do about it, and any candidates. `message` is all three in words."""
+    """A failure: its cause, what to do about it, and any candidates. `message` is all three in words.
 
-    def __init__(self, *cause: Part, cure: Sequence[Part] = (), candidates: Sequence[Candidate] = ()) -> None:
+    `given` is the argument that a candidate would replace.
+    """
+
+    def __init__(
+        self,
+        *cause: Part,
+        cure: Sequence[Part] = (),
+        candidates: Sequence[Candidate] = (),
+        given: str | None = None,
+    ) -> None:
         self.cause = Message(*cause)
         self.cure = Message(cure) if isinstance(cure, str) else Message(*cure)
-        self.candidates = list(candidates)
+        self.candidates, self.given = list(candidates), given
         lines = [
             name if name == argument else f"{name}  {argument}" for name, argument in candidates[:LISTED]
         ]

@@ -42,8 +42,12 @@ class Command:
         )
         return " ".join(["reelgraph", self.verb, *words])
 
+    def at(self, home: object) -> Command:
+        """For the shell, in a home that is not the default one; or as it is, for None."""
+        return self if home is None else Command(self.verb, *self.arguments, Option("home", home))
+
     def in_python(self) -> str:
-        if self.verb == "demo":  # only the shell has it
+        if self.verb.startswith("neo4j"):  # only the shell has it
             return self.in_shell()
         words = (each.in_python() if isinstance(each, Option) else repr(each) for each in self.arguments)
         return f"{PYTHON_NAMES.get(self.verb, self.verb)}({', '.join(words)})"

@@ -19,3 +19,11 @@ def some(names: Sequence[str], shown: int = 3, between: str = "; ") -> str:
     """
     more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
     return between.join(names[:shown]) + more
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "film"), counted(1500, "film")
+    ('1 film', '1,500 films')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -28,6 +28,7 @@ RATING_COLUMNS = {
     "timestamp": "Int64",  # seconds since 1970
     "sequence": "Int64",  # orders a user's events of one second: the row in the file, or an `arrival`
 }
+FORMATS = ("imax",)  # listed among the genres, but they say how a film was shown, which is nobody's taste
 LIKES = -1.0  # in place of the top of a scale, for ratings that were likes and dislikes
 
 

@@ -173,7 +173,7 @@ def _not_found(table: Table, row: int, film: Entry, index: TitleIndex) -> DataEr
         index.resolve(_label(film))
     except NotFoundError as error:
         place = f"{table.name}, {table.place(row)}: "
-        return DataError(place, error.cause, cure=error.cure, candidates=error.candidates)
+        return DataError(place, error.cause, cure=error.cure, candidates=error.candidates, given=error.given)
     return table.error(row, f"no movie is {_label(film)} and has that row's ids")
 
 

@@ -5,11 +5,12 @@ import io
 import lzma
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 import charset_normalizer
 import pandas as pd
@@ -69,6 +70,19 @@ class File:
         return str(best), best.encoding
 
 
+class Folder(NamedTuple):
+    """Files that belong together and are not on disk, by their names as `files_in` has them."""
+
+    name: str
+    files: dict[str, File]
+
+    @classmethod
+    def of(cls, name: str, files: Iterable[File], depth: int = 1) -> "Folder":
+        """The files' names are their paths."""
+        by_path = {PurePath(file.name): file for file in files}
+        return cls(name, {key: by_path[path] for key, path in _keyed(name, by_path, depth).items()})
+
+
 def file_at(path: Path) -> File:
     def fetch() -> bytes:
         check_size(str(path), path.stat().st_size)
@@ -126,7 +140,7 @@ def _gunzip(name: str, packed: bytes, max_bytes: int) -> bytes:
 
 
 def _in_folder(folder: Path, depth: int) -> dict[str, File]:
-    entries = sorted(entry for entry in folder.iterdir() if not _is_clutter(entry.name))
+    entries = sorted(entry for entry in folder.iterdir() if not is_clutter(entry.name))
     if len(entries) == 1 and entries[0].is_dir():
         return _in_folder(entries[0], depth)
     files: dict[str, File] = {}
@@ -134,7 +148,7 @@ def _in_folder(folder: Path, depth: int) -> dict[str, File]:
         if entry.is_file():
             files.setdefault(_key(entry.name), file_at(entry))  # an unpacked copy comes before its .gz
         elif entry.is_dir() and depth > 1:
-            inside = (inner for inner in sorted(entry.glob("*")) if not _is_clutter(inner.name))
+            inside = (inner for inner in sorted(entry.glob("*")) if not is_clutter(inner.name))
             files |= {_key(f"{entry.name}/{inner.name}"): file_at(inner) for inner in inside}
     return files
 
@@ -146,20 +160,25 @@ def _in_zip(path: PurePath, opened: Callable[[], zipfile.ZipFile], depth: int) -
     except BAD_ZIP as error:
         raise DataError(f"{path} is not a whole zip file. If it was downloaded, fetch it again.") from error
     members = {
-        PurePath(member.filename): member
-        for member in listed
-        if member.filename
-        and not member.is_dir()
-        and not any(map(_is_clutter, PurePath(member.filename).parts))
+        PurePath(member.filename): member for member in listed if member.filename and not member.is_dir()
     }
-    top = min((len(name.parts) for name in members), default=0)
     files = {}
-    for name in sorted(name for name in members if len(name.parts) < top + depth):
-        if (key := _key("/".join(name.parts[top - 1 :]))) in files:
-            raise DataError(f"{path} holds {name.name} twice. Unzip it and load one of its folders.")
+    for key, name in _keyed(str(path), members, depth).items():
         shown, member = str(path / name), members[name]
         files[key] = File(shown, partial(_unpack, shown, opened, member), member.file_size)
     return files
+
+
+def _keyed(holder: str, paths: Iterable[PurePath], depth: int) -> dict[str, PurePath]:
+    """The paths that are nearest the top, by their names from there in lower case."""
+    names = [name for name in paths if not any(map(is_clutter, name.parts))]
+    top = min((len(name.parts) for name in names), default=0)
+    keyed = {}
+    for name in sorted(name for name in names if len(name.parts) < top + depth):
+        if (key := _key("/".join(name.parts[top - 1 :]))) in keyed:
+            raise DataError(f"{holder} holds {name.name} twice. Unzip it and load one of its folders.")
+        keyed[key] = name
+    return keyed
 
 
 def _unpack(name: str, opened: Callable[[], zipfile.ZipFile], member: zipfile.ZipInfo) -> bytes:
@@ -168,6 +187,6 @@ def _unpack(name: str, opened: Callable[[], zipfile.ZipFile], member: zipfile.Zi
         return stream.read(member.file_size)  # no more than was declared, and checked
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     """What macOS and Office leave beside people's files."""
     return name.startswith((".", "~$", "__MACOSX"))

@@ -184,7 +184,9 @@ class TitleIndex:
         movies = [fit.movie for fit in found]
         if any(fit.trusted for fit in found) and len(movies) > 1:
             cause = f'"{text}" fits {len(movies)} movies.'
-            raise NotFoundError(cause, cure="Give the year or the id:", candidates=self._offered(movies))
+            raise NotFoundError(
+                cause, cure="Give the year or the id:", candidates=self._offered(movies), given=text
+            )
         # Unlike a row of a file, a misspelled argument can be typed again, so it is not guessed at.
         if movies and found[0].trusted and found[0].likeness is not Likeness.SPELLING:
             return movies[0]
@@ -194,7 +196,7 @@ class TitleIndex:
             near = [movie, *(other for other in near if other != movie)]
         cure = "Did you mean:" if near else Message("Try ", Command("search"), " with fewer words.")
         cause = f'No movie is called "{text}". {self.last_year_note}'.strip()
-        raise NotFoundError(cause, cure=cure, candidates=self._offered(near[:_MOST_OFFERED]))
+        raise NotFoundError(cause, cure=cure, candidates=self._offered(near[:_MOST_OFFERED]), given=text)
 
     def search(self, text: str, n: int, *, typos: bool = True) -> list[int]:
         """Up to `n` movies for some typed words: the best fit first, then the best known."""

@@ -168,11 +168,10 @@ def _quoted(plot: str, first: int, length: int) -> str:
 
 
 def _nothing_about(catalogue: Catalogue, text: str) -> NotFoundError:
-    graph = catalogue.graph
-    if graph.has_any(TAG).any() or len(graph.plot_words.vocabulary):
+    if catalogue.graph.has_subjects:
         candidates = catalogue.entities.nearest(text, (TAG, GENRE))
         cure = "The nearest tags are:" if candidates else "Try other words."
-        return NotFoundError(f"No tag or plot has {text!r}.", cure=cure, candidates=candidates)
+        return NotFoundError(f"No tag or plot has {text!r}.", cure=cure, candidates=candidates, given=text)
     source = (
         "Give ",
         Command("add"),

@@ -1,18 +1,18 @@
-"""Films that are found by title, by likeness to another, or for a newcomer to rate."""
+"""Films that are found by title or by likeness to another, and an overview of them all."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from loader.core.packed import Array
-from recommender.answers.variety import varied
+from loader.core.schema import ACTOR, COUNTRY, DIRECTOR
 from recommender.catalogue import Catalogue, Facts
+from recommender.models.registry import MODELS
 from recommender.trained import Trained
 
 SHARED = 3  # makers named
-WELL_KNOWN = 200  # films
+BILLED = 6
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,13 @@ class Found(_Film):
 
 
 @dataclass(frozen=True)
+class Details(_Film):
+    ratings: int
+    directors: tuple[str, ...]
+    actors: tuple[str, ...]  # the first billed
+
+
+@dataclass(frozen=True)
 class Similar(_Film):
     score: float
     shared: tuple[str, ...]  # directors and actors of both films
@@ -45,11 +52,22 @@ class Overview:
     last_year: int | None
     has_credits: bool
     people: tuple[str, ...]  # who have entered ratings of their own
+    countries: tuple[str, ...]
+    languages: tuple[str, ...]
+    has_runtimes: bool
+    has_subjects: bool  # tags or plots, for `about`
+    models: tuple[str, ...]  # those that are trained
 
 
 def found(catalogue: Catalogue, movie: int, matched: str | None = None) -> Found:
     ratings = int(catalogue.index.popularity[movie])
     return Found(*catalogue.film(movie), ratings, matched, facts=catalogue.facts(movie))
+
+
+def details(catalogue: Catalogue, movie: int) -> Details:
+    directors, actors = (tuple(catalogue.graph.names_of(kind, movie)[:BILLED]) for kind in (DIRECTOR, ACTOR))
+    ratings = int(catalogue.index.popularity[movie])
+    return Details(*catalogue.film(movie), ratings, directors, actors, facts=catalogue.facts(movie))
 
 
 def similar_films(trained: Trained, movie: int, n: int, allowed: Array | None) -> list[Similar]:
@@ -64,33 +82,19 @@ def similar_films(trained: Trained, movie: int, n: int, allowed: Array | None) -
     return rows
 
 
-def divisive_films(trained: Trained, seen: Iterable[int], n: int) -> list[Found]:
-    """Well-known films whose ratings would say most about a person, each on another question of taste.
-
-    Each pick is the film whose rating is least predictable, given that the earlier picks were rated.
-    """
-    catalogue, traits = trained.catalogue, trained.traits
-    fame = catalogue.index.popularity.astype(float)
-    fame[catalogue.original != np.arange(len(fame))] = fame[catalogue.original[list(seen)]] = 0
-    known = np.argsort(-fame, kind="stable")[: min(max(WELL_KNOWN, n), np.count_nonzero(fame))]
-    if traits is None:  # without stars, nothing says which films divide people
-        return [found(catalogue, movie) for movie in varied(trained, known, n, variety=1).tolist()]
-    loadings = traits.factors[known, :-1] * np.sqrt(traits.prior.variances + traits.prior.explained)[:-1]
-    loadings -= loadings.mean(axis=0) if len(known) else 0
-    covariance, picks = np.eye(loadings.shape[1]), list[int]()
-    for _ in range(min(2 * n, len(known))):
-        spread = np.vecdot(loadings @ covariance, loadings)
-        merit = spread * fame[known] ** 0.5
-        merit[picks] = -1
-        picks.append(int(merit.argmax()))
-        learned = covariance @ loadings[picks[-1]]
-        covariance -= np.outer(learned, learned) / (spread[picks[-1]] + traits.noise)
-    return [found(catalogue, movie) for movie in varied(trained, known[picks], n, variety=1).tolist()]
-
-
-def overview_of(catalogue: Catalogue, people: list[str]) -> Overview:
-    years = catalogue.index.years[catalogue.index.years > 0]
+def overview_of(catalogue: Catalogue, trained: Trained | None, people: list[str]) -> Overview:
+    graph, years = catalogue.graph, catalogue.index.years[catalogue.index.years > 0]
     first, last = (int(years.min()), int(years.max())) if len(years) else (None, None)
+    countries = graph.span(COUNTRY)
     return Overview(
-        tuple(catalogue.graph.genres.values()), first, last, catalogue.graph.has_makers, tuple(people)
+        tuple(name for genre, name in graph.genres.items() if genre not in graph.formats),
+        first,
+        last,
+        graph.has_makers,
+        tuple(people),
+        tuple(sorted(graph.names[country] for country in range(countries.start, countries.stop))),
+        tuple(filter(None, graph.facts.language.main().names)),
+        bool(graph.facts.known("runtime").any()),
+        graph.has_subjects,
+        tuple(name for name in MODELS if trained and trained.saved[name]),
     )

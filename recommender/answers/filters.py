@@ -51,7 +51,9 @@ def language(catalogue: Catalogue, names: list[str], notes: list[str]) -> Array:
     def films(name: str) -> Array:
         if (key := column_key(name)) not in known and (key := column_key(language_name(name))) not in known:
             candidates = nearest_names(name, list(filter(None, languages.names)))
-            raise NotFoundError(f"No film is in {name!r}.", cure="The nearest are:", candidates=candidates)
+            raise NotFoundError(
+                f"No film is in {name!r}.", cure="The nearest are:", candidates=candidates, given=name
+            )
         return np.flatnonzero(languages.codes == known[key])
 
     return _in_either(catalogue, films, "|".join(names))

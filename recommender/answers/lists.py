@@ -14,7 +14,7 @@ from recommender.answers.about import About
 from recommender.answers.arguments import as_text
 from recommender.answers.query import Query
 from recommender.answers.ranker import Ranker, Scorer
-from recommender.answers.reasons import Reason, telling
+from recommender.answers.reasons import YOU, Reason, telling
 from recommender.answers.scoring import ExplainedScores, explained
 from recommender.answers.variety import PAGE, POOL, varied
 from recommender.catalogue import Facts
@@ -128,7 +128,7 @@ class ListBuilder:
 
     def score(self, seen: Ratings) -> ExplainedScores:
         model = self.trained.model(self.query.model)
-        return explained(self.trained, model, self.ranker.candidates(seen), seen.certain())
+        return explained(self.trained, model, self.ranker.candidates(seen), seen.certain(), self.query.you)
 
     def for_each(self, scores: ExplainedScores, users: Sequence[str | None]) -> Iterator[Recommendation]:
         values, film = self.adjusted(scores), self.trained.catalogue.film
@@ -145,7 +145,7 @@ class ListBuilder:
         ).tolist()
         for at, (user, movies) in enumerate(zip(users, lists, strict=True)):
             why = (
-                map(_columns, self.reasons(scores, at, movies, "you"))
+                map(_columns, self.reasons(scores, at, movies, self.who(user)))
                 if self.query.reasons
                 else repeat(((), ()))
             )
@@ -185,6 +185,10 @@ class ListBuilder:
             both = zip(movies.tolist(), reasons, strict=True)
             return [[about.reason(movie), *telling(own)] for movie, own in both]
         return reasons
+
+    def who(self, user: str | None) -> str:
+        """Whose films the reasons name, in a list for one user."""
+        return YOU if user is None or self.query.you in (None, user) else user
 
     @property
     def _first_rank(self) -> int:

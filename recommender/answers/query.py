@@ -82,6 +82,9 @@ class Query:
     variety: float = _option(0.0, Form.SHARE, "0 to 1: fewer films of one franchise or director.")
     discover: float = _option(0.0, Form.SHARE, "0 to 1: from the canon to less obvious films.")
     reasons: bool = _option(True, Form.FLAG, "Say why. Lists for all users are quicker without.")
+    you: str | None = _option(
+        None, Form.TEXT, 'The user whom reasons call "you". Default: the only one, or else the one named me.'
+    )
     or_popular: bool = _option(False, Form.FLAG, "For a user who is unknown, list popular films.")
 
     def __post_init__(self) -> None:

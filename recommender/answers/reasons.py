@@ -7,6 +7,9 @@ from recommender.catalogue import Catalogue
 from recommender.models.explaining import Cause
 from recommender.models.popular import LEFT
 
+YOU = "you"
+PRONOUNS = ("me", "i", "myself", "us", "we", "him", "her", "them")  # which people take for names
+
 
 @dataclass(frozen=True, slots=True)
 class Reason:
@@ -20,14 +23,26 @@ class Reason:
     who: str | None = None  # whose films they are: "you", or a member of a group
 
 
-def reason_from(cause: Cause, catalogue: Catalogue, who: str) -> Reason:
+def called(who: str, you: str | None) -> str:
+    """A user, as a sentence names them.
+
+    >>> [called(who, "Ana") for who in ("Ana", "Ben", "47", "me")]
+    ['you', 'Ben', 'user 47', '“me”']
+    """
+    if who in (YOU, you):
+        return YOU
+    return f"user {who}" if who.isdigit() else f"“{who}”" if who.lower() in PRONOUNS else who
+
+
+def reason_from(cause: Cause, catalogue: Catalogue, who: str, you: str | None) -> Reason:
+    subject = called(who, you)
     if not cause.films:
-        return Reason(cause.wording.format(who=who, name=cause.name), cause.kind, cause.name)
+        return Reason(cause.wording.format(who=subject, name=cause.name), cause.kind, cause.name)
     ids, titles = zip(*dict.fromkeys(catalogue.film(movie)[:2] for movie in cause.films), strict=True)
     name = cause.name if cause.entity is None else catalogue.graph.names[cause.entity]
-    text = cause.wording.format(who=who, films=listing(titles), name=name)
-    if cause.kind == "next" and who != "you":
-        text += f", which {who} watched"
+    text = cause.wording.format(who=subject, films=listing(titles), name=name)
+    if cause.kind == "next" and who != YOU:
+        text += f", which {subject} watched"
     return Reason(text, cause.kind, name, ids, titles, who)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from loader.core.packed import Array
-from recommender.answers.reasons import Reason, reason_from
+from recommender.answers.reasons import YOU, Reason, reason_from
 from recommender.models.numerics.top import NEVER
 from recommender.models.protocol import Model, Posteriors, Scores
 from recommender.models.ratings import Ratings
@@ -22,11 +22,13 @@ class ExplainedScores:
     source: Scores  # as the model gave them
     posteriors: Posteriors | None  # none where the data is views
     blank: Array  # marks the users who get popular films
-    # Takes a user, movies, and what to call the user.
+    # Takes a user, movies, and the user's name, or YOU.
     explain: Callable[[int, Array, str], list[list[Reason]]]
 
 
-def explained(trained: Trained, model: Model, scores: Scores, histories: Ratings) -> ExplainedScores:
+def explained(
+    trained: Trained, model: Model, scores: Scores, histories: Ratings, you: str | None
+) -> ExplainedScores:
     blank = scores.blank_users(histories)
 
     def explain(user: int, movies: Array, who: str) -> list[list[Reason]]:
@@ -34,7 +36,8 @@ def explained(trained: Trained, model: Model, scores: Scores, histories: Ratings
         history = trained.history_of(histories, user)
         causes = explainer.explain(scores, history, movies)
         return [
-            [reason_from(history.worded(cause), trained.catalogue, who) for cause in own] for own in causes
+            [reason_from(history.worded(cause), trained.catalogue, who, you) for cause in own]
+            for own in causes
         ]
 
     posteriors = scores.posteriors or (trained.traits.place(histories) if trained.traits else None)
@@ -51,13 +54,13 @@ def with_mood(scores: ExplainedScores, mood_ids: set[str]) -> ExplainedScores:
         return share
 
     def explain(user: int, movies: Array, who: str) -> list[list[Reason]]:
-        by_mood, by_taste = scores.explain(len(own), movies, "you"), scores.explain(user, movies, who)
+        by_mood, by_taste = scores.explain(len(own), movies, YOU), scores.explain(user, movies, who)
         reasons = []
         for at, (tonight, always) in enumerate(zip(by_mood, by_taste, strict=True)):
             # Each history holds the mood's films too, but no reason may call them one member's own.
             theirs = [reason for reason in always if reason.films and mood_ids.isdisjoint(reason.films)]
             tonight = [reason for reason in tonight if reason.films]
-            reasons.append(tonight + theirs[:1] or scores.explain(user, movies[at : at + 1], "you")[0])
+            reasons.append(tonight + theirs[:1] or scores.explain(user, movies[at : at + 1], YOU)[0])
         return reasons
 
     values = relative(own) ** (1 - MOOD) * relative(mood) ** MOOD
@@ -69,7 +72,7 @@ def with_shared(scores: ExplainedScores, shared_ids: set[str]) -> ExplainedScore
     """For a group that has just watched some films together, which no reason may call one member's own."""
 
     def explain(user: int, movies: Array, who: str) -> list[list[Reason]]:
-        both = zip(scores.explain(user, movies, "you"), scores.explain(user, movies, who), strict=True)
+        both = zip(scores.explain(user, movies, YOU), scores.explain(user, movies, who), strict=True)
         return [
             [
                 own if shared_ids.isdisjoint(own.films) else shared

@@ -1,6 +1,7 @@
 """What a person's ratings say about them."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from loader.core.packed import Strings
 from loader.core.schema import AFFINE_KINDS
@@ -39,21 +40,24 @@ def favourites_of(trained: Trained, history: Ratings) -> Favourites:
 def taste_rows(trained: Trained, history: Ratings, n: int) -> Rows[Taste]:
     favourites = favourites_of(trained, history)
     catalogue, own = trained.catalogue, trained.history_of(history, 0)
-    liked = own.movies[own.liked]
+    graph, liked = catalogue.graph, own.movies[own.liked]
     total = len(set(catalogue.original[liked].tolist()))
     rows = Rows(Taste)
     for kind in AFFINE_KINDS:
-        known = len(set(catalogue.original[liked[catalogue.graph.has_any(kind)[liked]]].tolist()))
+        known = len(set(catalogue.original[liked[graph.has_any(kind)[liked]]].tolist()))
         if known < total:
-            rows.notes.append(
-                f"{kind.table.capitalize()} are known for {known:,} of the {total:,} liked films."
+            which = f"for {known:,} of the {total:,} liked films" if total > 1 else "for no liked film"
+            rows.notes.append(f"{kind.table.capitalize()} are known {which}.")
+        found = ((graph.find(kind, id_), likeability) for id_, likeability in favourites[kind.name].items())
+        tastes = (
+            (entity, share) for entity, share in found if entity is not None and entity not in graph.formats
+        )
+        for entity, likeability in islice(tastes, max(n, 0)):
+            films = own.liked_through(entity)
+            titles = tuple(catalogue.index.titles[film] for film in films[:EXAMPLES])
+            rows.append(
+                Taste(kind.name, graph.names[entity], likeability, titles, liked=len(films), out_of=known)
             )
-        for entity_id, likeability in list(favourites[kind.name].items())[:n]:
-            if (entity := catalogue.graph.find(kind, entity_id)) is not None:
-                films = own.liked_through(entity)
-                titles = tuple(catalogue.index.titles[film] for film in films[:EXAMPLES])
-                name = catalogue.graph.names[entity]
-                rows.append(Taste(kind.name, name, likeability, titles, liked=len(films), out_of=known))
     if own.watched:
         rows.notes.append("A film that was watched and not rated counts as liked.")
     if trained.traits:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from recommender.answers.lists import NO_FORECAST, ListBuilder, Recommendation
-from recommender.answers.reasons import reason_from, telling
+from recommender.answers.reasons import YOU, called, reason_from, telling
 from recommender.answers.scoring import ExplainedScores
 from recommender.models.blend.weighing import weighed
 from recommender.models.numerics.top import top
@@ -43,6 +43,7 @@ def why(
     `named` has the ids of the films in `like` and `dislike`.
     """
     trained, catalogue, model = builder.trained, builder.trained.catalogue, builder.query.model
+    who, you = builder.who(user), builder.query.you
     scores, movies, ids = score(builder.after([])), np.array([movie]), [row.movie_id for row in head]
     forecast: tuple[Any, Any, Any, Any] = NO_FORECAST
     if trained.traits and scores.posteriors:
@@ -59,17 +60,17 @@ def why(
     order = [*catalogue.positions(ids).tolist(), *rest.movies[columns].tolist()]
     row.out_of = len(order)
     if movie not in order:
-        barred = tuple(_bars(builder, seen, movie, row.movie_id in named))
+        barred = tuple(_bars(builder, seen, movie, row.movie_id in named, called(who, you)))
         return replace(row, against=barred or (f"the model {model} does not reach it",))
     row.rank = order.index(movie) + 1
     row.score = [*(each.score for each in head), *values[0, columns].tolist()][row.rank - 1]
 
-    reasons = telling(builder.reasons(scores, 0, movies, "you")[0])
+    reasons = telling(builder.reasons(scores, 0, movies, who)[0])
     if model == "blend" and not scores.blank[0]:
         history = trained.history_of(seen.certain(), 0)
         found = weighed(trained.blend, scores.source, history, movie, np.array(order[:LEADERS]))
         raising, lowering = (
-            [reason_from(history.worded(each), catalogue, "you") for each in own] for own in found[:2]
+            [reason_from(history.worded(each), catalogue, who, you) for each in own] for own in found[:2]
         )
         row.parts = found.parts
         reasons, row.against = reasons + raising, tuple(reason.text for reason in lowering)
@@ -78,7 +79,7 @@ def why(
     return replace(row, reasons=tuple(reason.text for reason in reasons), paths=tuple(reasons))
 
 
-def _bars(builder: ListBuilder, seen: Ratings, movie: int, is_named: bool) -> Iterator[str]:
+def _bars(builder: ListBuilder, seen: Ratings, movie: int, is_named: bool, who: str) -> Iterator[str]:
     """What keeps a film out of the list, whatever its score."""
     facts = builder.trained.catalogue.facts(movie)
     known = {"runtime": facts.runtime, "language": facts.language, "country": facts.countries}
@@ -91,7 +92,9 @@ def _bars(builder: ListBuilder, seen: Ratings, movie: int, is_named: bool) -> It
     if is_named:
         yield "you named it for this list"
     elif len(own) and own.max() == UNSURE:
-        yield "an unmatched row of yours is probably this film, so lists leave it out"
+        whose = "yours" if who == YOU else who
+        yield f"an unmatched row of {whose} is probably this film, so lists leave it out"
     elif len(own):
-        did = f"gave it ★ {own.max():g}" if own.max() >= FEWEST_STARS else "have seen it"
-        yield f"you {did}, and lists hold only films that you have not seen"
+        have = "have" if who == YOU else "has"
+        did = f"gave it ★ {own.max():g}" if own.max() >= FEWEST_STARS else f"{have} seen it"
+        yield f"{who} {did}, and lists hold only films that {who} {have} not seen"

@@ -14,7 +14,7 @@ import typer
 
 from loader.core.messages import Message
 from recommender import Recommender, ReelgraphError, Stream, UsageError
-from recommender.cli.output import Format, note, show
+from recommender.cli.output import Format, given_home, note, show
 from recommender.services.home import default_home
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -54,6 +54,7 @@ def _before_any_command(context: typer.Context, home: Home = None, version: Vers
 
 def home_of(context: typer.Context, home: Path | None) -> Path:
     """`--home` may stand before or after the command's name."""
+    given_home.set(home or context.obj)
     chosen: Path = home or context.obj or default_home()
     return chosen.expanduser()
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from loader.core.messages import Command, Message
 from recommender import Recommender, Rows
 from recommender.cli.app import command
 
@@ -12,6 +13,8 @@ LikeFrom = Annotated[
     float | None,
     typer.Option(help="A rating of this many stars or more is a like. Default: the last training's, or 4."),
 ]
+NEXT = Message("Next: ", Command("train"), ".")
+
 Scale = Annotated[float | None, typer.Option(help="The top of your table's rating scale, if not 5.")]
 Columns = Annotated[
     str | None,
@@ -60,7 +63,7 @@ def load(
         unmended=unmended,
         refresh=refresh,
     )
-    rows.notes.append("Next: `reelgraph train`.")
+    rows.notes.append(NEXT)
     return rows
 
 
@@ -96,7 +99,7 @@ def attach(
 ) -> Rows[Any]:
     """Use the graph that the Neo4j database already holds, in place."""
     rows = recommender.attach(schema)
-    rows.notes += [] if rows[0].trained else ["Next: `reelgraph train`."]
+    rows.notes += [] if rows[0].trained else [NEXT]
     return rows
 
 

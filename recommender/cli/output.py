@@ -1,32 +1,26 @@
 """Rows as a table, JSON or CSV on stdout, and notes on stderr."""
 
-import csv
 import io
 import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from contextvars import ContextVar
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 from typer import secho, style
 
-from loader.core.messages import spelled
-from loader.tables.formulas import guard
+from loader.core.messages import Command, Option, spelled
 from recommender.catalogue import Facts
 from recommender.rows import Stream
+from recommender.spreadsheet import PROSE, plain, write_csv
 
 CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
 BRIEF = 30  # characters of a film's property in a table
-PROSE = (
-    "reasons",
-    "against",
-    "films",
-    "left",
-    "right",
-    "properties",
-)  # columns of phrases, not of single names
+
+given_home: ContextVar[Path | None] = ContextVar("home", default=None)  # which any advised command needs too
 
 
 class Format(StrEnum):
@@ -36,7 +30,10 @@ class Format(StrEnum):
 
 
 def note(text: str) -> None:
-    print(CONTROLS.sub(" ", spelled(text, lambda part: part.in_shell())), file=sys.stderr)
+    def in_shell(part: Option | Command) -> str:
+        return (part.at(given_home.get()) if isinstance(part, Command) else part).in_shell()
+
+    print(CONTROLS.sub(" ", spelled(text, in_shell)), file=sys.stderr)
 
 
 def show(rows: Stream[Any], form: Format) -> None:
@@ -45,35 +42,23 @@ def show(rows: Stream[Any], form: Format) -> None:
         sys.stdout.reconfigure(
             encoding=None if form is Format.table else "utf-8", errors="replace", newline=""
         )
-    records = ([getattr(row, name) for name in rows.columns] for row in rows)
-    {Format.table: _table, Format.json: _json, Format.csv: _csv}[form](rows.columns, records)
+    if form is Format.csv:
+        write_csv(rows, sys.stdout)
+    else:
+        records = ([getattr(row, name) for name in rows.columns] for row in rows)
+        (_table if form is Format.table else _json)(rows.columns, records)
     sys.stdout.flush()
     for text in rows.notes:
         note(text)
 
 
 def _json(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_plain).encode
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=plain).encode
     opening = "[\n"
     for record in records:
         sys.stdout.write(opening + encode(dict(zip(columns, record, strict=True))))
         opening = ",\n"
     sys.stdout.write("[]\n" if opening == "[\n" else "\n]\n")
-
-
-def _csv(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
-    def cell(column: str, value: Any) -> Any:
-        if column in ("properties", "facts"):
-            value = json.dumps(value, ensure_ascii=False, default=_plain)
-        if isinstance(value, dict):
-            value = tuple(f"{name}: {item}" for name, item in value.items())
-        if isinstance(value, tuple):
-            value = ("; " if column in PROSE else "|").join(value)
-        return guard(value) if isinstance(value, str) else value
-
-    writer = csv.writer(sys.stdout)
-    writer.writerow(columns)
-    writer.writerows(map(cell, columns, record) for record in records)
 
 
 def _table(columns: Sequence[str], records: Iterable[list[Any]]) -> None:
@@ -123,10 +108,6 @@ def _films(rows: Iterable[dict[str, Any]]) -> None:
                 *(f"− {line}" for line in row["against"].splitlines()),
             ]
         secho("\n    ".join([heading if "against" in row else f"{row['rank']:>2}. {heading}", *lines, *own]))
-
-
-def _plain(value: object) -> object:
-    return asdict(value) if isinstance(value, Facts) else str(value)
 
 
 def _brief(value: Any) -> str:

@@ -20,7 +20,9 @@ Movie = Annotated[str, typer.Argument(help=MOVIE_HELP)]
 @command("import")
 def import_ratings(
     recommender: Recommender,
-    file: Annotated[Path, typer.Argument(help="A Letterboxd, IMDb, MovieLens or Trakt export, or a table.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Letterboxd, IMDb, MovieLens or Trakt exports, or tables.")
+    ],
     user: Annotated[str, typer.Option(help=NAME_HELP)],
     scale: Scale = None,
     columns: Columns = None,
@@ -30,7 +32,7 @@ def import_ratings(
     ] = False,
 ) -> Rows[Any]:
     """Add your ratings from an export. Importing twice changes nothing."""
-    return recommender.import_ratings(file, user, scale=scale, columns=columns, encoding=encoding, seen=seen)
+    return recommender.import_ratings(files, user, scale=scale, columns=columns, encoding=encoding, seen=seen)
 
 
 @command()
@@ -60,17 +62,35 @@ def unrate(recommender: Recommender, user: Name, movie: Movie) -> Rows[Any]:
 def match(
     recommender: Recommender,
     user: Name,
-    row: Annotated[str, typer.Argument(help="The title as your file has it, with or without the year.")],
+    row: Annotated[str, typer.Argument(help="The title as your file has it, or its key in `record`.")],
     movie: Annotated[str, typer.Argument(help="The film that it means, or none.")],
 ) -> Rows[Any]:
     """Confirm or correct which film an imported row means."""
     return recommender.match(user, row, movie)
 
 
+@command()
+def record(
+    recommender: Recommender,
+    user: Name,
+    words: Annotated[list[str] | None, typer.Argument(help="Only the rows that fit these.")] = None,
+) -> Rows[Any]:
+    """List your rows, each with the film that it was matched to and any doubt."""
+    return recommender.record(user, " ".join(words or ()))
+
+
 @command(piped=Format.csv)
 def export(recommender: Recommender, user: Name) -> Rows[Any]:
     """Print all your films, matched or not. What goes to a file imports again without loss."""
     return recommender.export(user)
+
+
+@command()
+def rename(
+    recommender: Recommender, user: Name, name: Annotated[str, typer.Argument(help=NAME_HELP)]
+) -> Rows[Any]:
+    """Give a person another name. They keep their ratings."""
+    return recommender.rename(user, name)
 
 
 @command()

@@ -32,8 +32,9 @@ def _print_columns(console: Console, columns: Sequence[str], rows: list[dict[str
     for name in shown:
         numeric = any(isinstance(row[name], int | float) for row in rows)
         table.add_column(name.replace("_", " "), justify="right" if numeric else "left", overflow="fold")
+    decimals = {name: _decimals(name, [row[name] for row in rows]) for name in shown}
     for row in rows:
-        table.add_row(*(Text(_text(name, row[name])) for name in shown))
+        table.add_row(*(Text(_text(name, row[name], decimals[name])) for name in shown))
     console.print(table)
 
 
@@ -53,11 +54,17 @@ def _print_lines(console: Console, rows: list[dict[str, Any]]) -> None:
     console.print(grid)
 
 
-def _text(column: str, value: Any) -> str:
+def _decimals(column: str, values: list[Any]) -> int:
+    """One number for a whole column, so that its rows can be compared."""
+    least = min((abs(value) for value in values if isinstance(value, float) and value), default=0)
+    return 2 if column in STARS or least >= 10 else 4
+
+
+def _text(column: str, value: Any, decimals: int) -> str:
     if value is None:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:.4f}" if abs(value) < 1.5 and column not in STARS else f"{value:.2f}"
+        return f"{value:.{decimals}f}"
     return f"{value:,}" if isinstance(value, int) and column != "year" else str(value)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from loader.core.packed import Array, Ragged, Strings, starts_of
-from loader.core.schema import ACTOR, DIRECTOR, GENRE, KINDS, TAG, Kind
+from loader.core.schema import ACTOR, DIRECTOR, FORMATS, GENRE, KINDS, TAG, Kind
 from recommender.models.facts import FactTable
 from recommender.models.numerics.sparse import Sparse, sparse
 from recommender.models.words import Words
@@ -131,6 +131,11 @@ class Graph:
     def has_makers(self) -> bool:
         return bool(self.is_maker.any())
 
+    @cached_property
+    def has_subjects(self) -> bool:
+        """Whether any film has a tag or a plot."""
+        return bool(self.has_any(TAG).any() or len(self.plot_words.vocabulary))
+
     def find(self, kind: Kind, entity_id: str) -> int | None:
         span = self.span(kind)
         at = bisect_left(self.ids, entity_id, span.start, span.stop)
@@ -146,6 +151,11 @@ class Graph:
     def genres(self) -> dict[int, str]:
         """Each genre's entity and name."""
         return {entity: self.names[entity] for entity in range(len(self))[self.span(GENRE)]}
+
+    @cached_property
+    def formats(self) -> list[int]:
+        """The genres that are `FORMATS`."""
+        return [entity for entity, name in self.genres.items() if name.lower() in FORMATS]
 
     def genres_of(self, movie: int) -> tuple[str, ...]:
         return tuple(self.genres[entity] for entity in self.links[movie].tolist() if entity in self.genres)

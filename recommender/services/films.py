@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from loader.core.errors import UsageError
+import numpy as np
+
+from loader.core.errors import NotFoundError, NotReadyError, UsageError
 from loader.core.messages import Option
 from recommender.answers import films, searching
+from recommender.answers import starters as starting
 from recommender.answers.arguments import MovieId, Names, User, as_text, as_texts, one_movie, resolve_and_note
-from recommender.answers.films import Found, Overview, Similar
+from recommender.answers.films import Details, Found, Overview, Similar
 from recommender.answers.genres import GenreView, genre_views
 from recommender.answers.predictions import Prediction, predictions
 from recommender.answers.query import Query
@@ -21,6 +25,15 @@ from recommender.services.properties import meeting, with_properties
 
 if TYPE_CHECKING:
     from loader.tables.files import Location
+
+
+def film(home: Home, movie: str | None = None, *, movie_id: MovieId = None) -> Rows[Details]:
+    """One film, with all that is known of it."""
+    state, catalogue = home.catalogue()
+    row = films.details(
+        catalogue, int(catalogue.original[catalogue.index.resolve(one_movie(movie, movie_id))])
+    )
+    return with_properties(home.store, state, catalogue, Rows(Details, [row]))
 
 
 def predict(
@@ -73,16 +86,27 @@ def search(home: Home, text: str, *, n: int = 10, kind: str = "film") -> Rows[An
     return with_properties(home.store, state, catalogue, searching.films(catalogue, as_text(text), n))
 
 
-def starters(home: Home, user: User | None = None, *, n: int = 12) -> Rows[Found]:
-    """Well-known films that divide people, for a newcomer to rate. A user's own are left out."""
-    trained = home.trained()
-    history = None if user is None else home.store.history(as_text(user))
-    return Rows(Found, films.divisive_films(trained, trained.catalogue.locate(history or {}), n))
+def starters(
+    home: Home, user: User | None = None, *, n: int = 12, skip: Names = (), genre: Names = ()
+) -> Rows[Found]:
+    """Well-known films for a newcomer to rate. They follow the user's own, and the unknown ones in `skip`."""
+    trained, query, history = home.trained(), Query(n=n, genre=genre), dict[int, float]()
+    catalogue = trained.catalogue
+    if user is not None:
+        with suppress(NotFoundError):
+            history = home.history(trained, as_text(user))[1]
+    passed = np.array([catalogue.index.resolve(movie) for movie in as_texts(skip)], int)
+    allowed = query.filtered(catalogue, []).get("genre", np.ones(len(catalogue), bool))
+    movies = starting.starters(trained, history, passed, allowed, n)
+    return Rows(Found, [films.found(catalogue, movie) for movie in movies.tolist()])
 
 
 def overview(home: Home) -> Rows[Overview]:
-    """The genres and years to filter by, and the people to watch with."""
-    return Rows(Overview, [films.overview_of(home.catalogue()[1], home.store.people())])
+    """What there is to filter by, the people to watch with, and the models that are trained."""
+    trained = None
+    with suppress(NotReadyError):
+        trained = home.trained()
+    return Rows(Overview, [films.overview_of(home.catalogue()[1], trained, home.store.people())])
 
 
 def taste(home: Home, user: User, *, n: int = 5) -> Rows[Taste]:

@@ -16,6 +16,8 @@ from recommender.trained import Trained
 
 LIKED = 5.0  # the stars of a film in `like`
 
+Histories = dict[str | None, dict[int, float]]  # None is someone without a name
+
 
 def named_films(trained: Trained, query: Query, notes: list[str]) -> dict[int, float]:
     """The films of `like`, in their order, and those of `dislike`, as stars."""
@@ -28,18 +30,16 @@ def named_films(trained: Trained, query: Query, notes: list[str]) -> dict[int, f
     return dict.fromkeys(in_order, LIKED) | dict.fromkeys(disliked, min(1.0, trained.like_from - 0.25))
 
 
-def of_users(
-    home: Home,
-    trained: Trained,
-    users: Sequence[str | None],
-    named: dict[int, float],
-    query: Query,
-    notes: list[str],
+def stored(home: Home, trained: Trained, users: Sequence[str], query: Query, notes: list[str]) -> Histories:
+    """Each user's films, under their name as it is stored."""
+    return dict(_history(home, trained, user, query, notes) for user in users)
+
+
+def with_named(
+    home: Home, trained: Trained, users: Histories, named: dict[int, float], query: Query, notes: list[str]
 ) -> Ratings:
-    """Each user's films, and the `named` ones. None is someone who has only those."""
-    histories = [
-        ({} if user is None else _history(home, trained, user, query, notes)) | named for user in users
-    ]
+    """Each user's films, and the `named` ones."""
+    histories = [history | named for history in users.values()]
     if not trained.reads_times(query.model):
         return Ratings.of(histories, len(trained.catalogue))
     times = [{} if user is None else home.times(trained, user) for user in users]
@@ -59,7 +59,7 @@ def of_everyone(home: Home, trained: Trained, *, timed: bool) -> list[tuple[list
     # The bulk read has only ratings and views, and people also have films that they merely saw.
     loaded = np.flatnonzero(~dataset.user_ids.isin(people))
     in_bulk = trained.catalogue.ratings_in(dataset, by_arrival=timed).take(loaded)
-    histories = [home.history(trained, person) for person in people]
+    histories = [home.history(trained, person)[1] for person in people]
     times = [home.times(trained, person) for person in people if timed]
     return [
         (dataset.user_ids[loaded].tolist(), in_bulk),
@@ -80,12 +80,14 @@ def _doubts(user: str, times: dict[int, float]) -> list[str]:
     return []
 
 
-def _history(home: Home, trained: Trained, user: str, query: Query, notes: list[str]) -> dict[int, float]:
+def _history(
+    home: Home, trained: Trained, user: str, query: Query, notes: list[str]
+) -> tuple[str, dict[int, float]]:
     try:
         return home.history(trained, user)
     except NotFoundError as error:
         if not query.or_popular:
             instead = " ", Option("or_popular", True), " lists popular films instead."
-            raise NotFoundError(error.cause, cure=[error.cure, *instead]) from None
-        notes.append(error.cause)
-        return {}
+            raise NotFoundError(error.cause, cure=[error.cure, *instead], given=user) from None
+        notes.append(f"Nobody called {user!r} has rated or watched anything here yet.")
+        return user, {}

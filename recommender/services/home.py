@@ -2,10 +2,11 @@
 
 import os
 import threading
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 from operator import itemgetter
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,11 +16,14 @@ from recommender.catalogue import Catalogue
 from recommender.model_cache import ModelCache
 from recommender.models.ratings import Ratings
 from recommender.models.times import ordered
+from recommender.names import namesake
 from recommender.services import moving
 from recommender.store.opening import open_store
-from recommender.store.protocol import State, Store
+from recommender.store.protocol import Held, State, Store
 from recommender.store.server import Server
 from recommender.trained import Trained
+
+T = TypeVar("T")
 
 
 def default_home() -> Path:
@@ -89,19 +93,23 @@ class Home:
                 return state, catalogue
         return state, self.models.catalogue(store, state)
 
-    def history(self, trained: Trained, user: str) -> dict[int, float]:
-        history = self.store.history(user, trained.load_id)
+    def held(self, user: str, movies: Collection[str] | None = None) -> tuple[str, Held | None]:
+        """The user's name as it is stored, and `Store.held`."""
+        return self._by_name(user, lambda name: self.store.held(name, movies))
+
+    def history(self, trained: Trained, user: str) -> tuple[str, dict[int, float]]:
+        """The user's name as it is stored, and their films by position."""
+        name, history = self._by_name(user, lambda name: self.store.history(name, trained.load_id))
         if history is None:
-            cure = self.left_behind(user)[:1] or (
-                Command("add"),
-                ", ",
-                Command("import"),
-                " or ",
-                Command("rate"),
-                " makes one.",
+            makers = Command("add"), ", ", Command("import"), " or ", Command("rate"), " makes one."
+            raise NotFoundError(
+                f"There is no user {user!r}.", cure=self.left_behind(user)[:1] or makers, given=user
             )
-            raise NotFoundError(f"There is no user {user!r}.", cure=cure)
-        return trained.catalogue.locate(history)
+        return name, trained.catalogue.locate(history)
+
+    def nobody(self, user: str) -> NotFoundError:
+        cause = f"Nobody called {user!r} has imported or rated anything here."
+        return NotFoundError(cause, cure=self.left_behind(user)[:1])
 
     def times(self, trained: Trained, user: str) -> dict[int, float]:
         """By position, when the user last had to do with each film."""
@@ -113,7 +121,12 @@ class Home:
 
     def ratings(self, trained: Trained, user: str) -> Ratings:
         """What is known of one user, as the models take it."""
-        return Ratings.of([self.history(trained, user)], len(trained.catalogue)).certain()
+        return Ratings.of([self.history(trained, user)[1]], len(trained.catalogue)).certain()
+
+    def _by_name(self, user: str, read: Callable[[str], T | None]) -> tuple[str, T | None]:
+        if (found := read(user)) is None and (name := namesake(user, self.store.people())):
+            return name, read(name)
+        return user, found
 
     def _open(self, server: Server | None) -> Store:
         return open_store(self.folder, server, partial(self._in_use, server))

@@ -14,12 +14,13 @@ from recommender.answers import why as explaining
 from recommender.answers.arguments import MovieId, Names, User, as_texts, one_movie
 from recommender.answers.lists import GroupRecommendation, ListBuilder, Recommendation
 from recommender.answers.query import OF_PAGES, Query
-from recommender.answers.reasons import listing
+from recommender.answers.reasons import called, listing
 from recommender.answers.scoring import ExplainedScores, with_mood, with_shared
 from recommender.answers.why import Why
 from recommender.models.numerics.top import batch_size
 from recommender.models.ratings import Ratings, as_stars
 from recommender.models.walk.model import FAIR
+from recommender.names import namesake
 from recommender.rows import Rows, Stream
 from recommender.services import histories
 from recommender.services.home import Home
@@ -27,6 +28,8 @@ from recommender.services.properties import filled, meeting, with_properties
 from recommender.services.traversing import scorer_in_store
 from recommender.store.protocol import State
 from recommender.trained import Trained
+
+ME = "me"  # the name that the page starts with, and that the manual uses
 
 
 @dataclass(frozen=True)
@@ -45,13 +48,18 @@ class _Request:
     @classmethod
     def of(cls, home: Home, names: list[str], query: Query) -> Self:
         (state, trained), notes = home.current(), list[str]()
+        whose = histories.stored(home, trained, names, query, notes)
+        names = [name for name in whose if name is not None]
+        if you := query.you or (ME if len(names) > 1 else None):
+            query = replace(query, you=namesake(you, names) or you)
         with_a_mood = bool(names and query.like and query.model != "next")
         in_store = scorer_in_store(home, state, trained, query.model)
         allowed = meeting(home.store, trained.catalogue, as_texts(query.where), notes)
         builder = ListBuilder.of(trained, query, notes, allowed, in_store, with_a_mood or len(names) > 1)
         tonight = histories.named_films(trained, query, notes)
-        whose = [*names, None] if with_a_mood or not names else names
-        seen = histories.of_users(home, trained, whose, tonight, query, notes)
+        if with_a_mood or not names:
+            whose[None] = {}
+        seen = histories.with_named(home, trained, whose, tonight, query, notes)
         ids = {trained.catalogue.index.ids[movie] for movie in tonight}
         return cls(state, trained, query, names, builder, seen, ids, notes)
 
@@ -94,7 +102,11 @@ class _Request:
             ),
         ]:
             if marks.any():
-                named = f" for {listing([*compress(self.names, marks)])}" if self.names else ""
+                named = (
+                    f" for {listing([called(name, self.query.you) for name in compress(self.names, marks)])}"
+                    if self.names
+                    else ""
+                )
                 notes.append(wording.format(named))
         return notes
 
@@ -111,13 +123,13 @@ def recommend(home: Home, /, *users: Names, **options: Any) -> Rows[Recommendati
     else:
         head, blank = request.built(builder.for_head())
         found = head[query.offset :] + request.built(builder.after([row.movie_id for row in head]))[0]
-    kind = GroupRecommendation if len(names) > 1 else Recommendation
+    kind = GroupRecommendation if len(request.names) > 1 else Recommendation
     rows: Rows[Any] = Rows(kind, found, [*request.notes, *request.without_likes(blank)])
 
     if len(rows) < query.n:
-        rows.notes.append(
-            "The list ends here." if query.offset else f"Only {len(rows)} of the unseen films qualify."
-        )
+        few = {0: "No unseen film qualifies.", 1: "Only one unseen film qualifies."}
+        only = few.get(len(rows), f"Only {len(rows):,} of the unseen films qualify.")
+        rows.notes.append("The list ends here." if query.offset else only)
         if query.model == "graph":
             rows.notes.append("The walk lists only the films that its edges reach. `blend` can list any.")
     return with_properties(home.store, request.state, request.trained.catalogue, rows)
@@ -141,7 +153,7 @@ def why(
     request = _Request.of(home, names, query)
     builder, catalogue = request.builder, request.trained.catalogue
     taken = int(catalogue.original[catalogue.index.resolve(one_movie(movie, movie_id))])
-    head, blank = request.built(replace(builder, query=replace(query, reasons=False)).for_head())
+    head, blank = request.built(replace(builder, query=replace(request.query, reasons=False)).for_head())
     row = explaining.why(
         builder, request.scores, request.seen, head, next(iter(request.names), None), taken, request.tonight
     )

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from loader.core.entry import Entry
 from loader.core.errors import ReelgraphError, UnavailableError
-from loader.core.messages import Command, Message
+from loader.core.messages import Command, Message, Option
 from recommender.catalogue import Catalogue
 from recommender.model_cache import ModelCache
 from recommender.record import matched, merged
@@ -108,10 +108,10 @@ def left_behind(folder: Path, in_use: Server | None, store: Store, user: str | N
         with _opened(folder, None) as embedded:
             theirs = [name for name in embedded.people() if user in (None, name)]
         if names := [name for name in theirs if store.entries(name) is None]:
-            cure = "`reelgraph neo4j start` moves them." if in_use.local else copy
+            cure = Message(Command("neo4j start"), " moves them.") if in_use.local else copy
             notes.append(Message(f"This home's embedded store has the ratings of {', '.join(names)}. ", cure))
     if _neo4j_is_another_with_people(folder, in_use):
-        cure = copy if in_use else "`reelgraph neo4j stop --embedded` moves them."
+        cure = copy if in_use else Message(Command("neo4j stop", Option("embedded", True)), " moves them.")
         notes.append(Message("This home's own Neo4j is not in use, and may have people's ratings. ", cure))
     return notes
 

@@ -4,29 +4,26 @@ from __future__ import annotations
 
 import time
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from loader.core.entry import Entry
-from loader.core.errors import NotFoundError, UsageError
-from loader.core.events import Event, Events, arrival
+from loader.core.errors import Candidate, NotFoundError, UsageError
+from loader.core.events import Event, arrival, with_added
 from loader.core.precedence import latest_entries
 from recommender.answers.arguments import MovieId, User, as_text, one_movie
-from recommender.answers.imports import Import, Rated, import_report
+from recommender.answers.records import Rated
 from recommender.catalogue import Catalogue
-from recommender.record import Choice, called, entry_for, matched, merged, one_per_film
-from recommender.rows import Rows
+from recommender.names import namesake, new_name
+from recommender.record import ROW, Choice, called, entry_for, one_per_film, row_keys
+from recommender.rows import Changed, Rows
 from recommender.services import moving, saving
-from recommender.services.data import Columns
 from recommender.services.home import Home
+from recommender.services.records import as_entries, entries_of, held_by
+from recommender.services.undoing import Editing
 from recommender.store.batch import Batch
-from recommender.store.protocol import LoadedUserError
+from recommender.store.protocol import LoadedUserError, name_taken
 
-if TYPE_CHECKING:
-    from loader.tables.files import File, Location
-
-LONGEST_NAME = 100
 NO_FILM = "none"  # as the movie of `match`: the row is not the film that it was taken for
 
 
@@ -36,54 +33,32 @@ class Forgotten:
     entries: int
 
 
-def import_ratings(
-    home: Home,
-    source: Location | File,
-    user: str,
-    *,
-    scale: float | None = None,
-    columns: Columns = None,
-    encoding: str | None = None,
-    seen: bool = False,
-) -> Rows[Import]:
-    """Add a Letterboxd, IMDb, MovieLens or Trakt export, or a typed table, to a person's films.
-
-    With `seen`, the films of a list, such as IMDb's check-ins, count as seen.
-    """
-    from loader.formats.exports.reading import read
-    from loader.tables.options import Options
-
-    file, user = read(source, Options(scale, columns, encoding), seen=seen), as_text(user)
-    state, catalogue = home.catalogue()
-    # An undated row gets no `sequence`, which would count it as watched just now.
-    rows = enumerate(file.entries, arrival())
-    matches = matched([replace(row, sequence=at) if row.timestamp else row for at, row in rows], catalogue)
-    record = home.store.edit(
-        _checked(user), state.load_id, lambda old: merged(old, [entry for entry, _ in matches])
-    )
-    corrected = {entry.label: (entry, "") for entry in record if entry.chosen}
-    return import_report(user, file, [corrected.get(match[0].label, match) for match in matches], catalogue)
+@dataclass(frozen=True)
+class Renamed:
+    user: str
+    was: str
 
 
 def rate(
     home: Home, user: User, movie: str | None = None, stars: float | None = None, *, movie_id: MovieId = None
-) -> Rows[Rated]:
+) -> Changed[Rated]:
     """Rate a film from 0.5 to 5 stars. A new name makes a new person."""
     if stars is None or not 0.5 <= stars <= 5:
         raise UsageError("A rating is from 0.5 to 5 stars.")
     return _enter(home, as_text(user), one_movie(movie, movie_id), float(stars))
 
 
-def seen(home: Home, user: User, movie: str | None = None, *, movie_id: MovieId = None) -> Rows[Rated]:
+def seen(home: Home, user: User, movie: str | None = None, *, movie_id: MovieId = None) -> Changed[Rated]:
     """Keep a film out of a user's lists without rating it. For a user of the data, this is a view."""
     return _enter(home, as_text(user), one_movie(movie, movie_id), None)
 
 
-def _enter(home: Home, user: str, movie: str, stars: float | None) -> Rows[Rated]:
+def _enter(home: Home, user: str, movie: str, stars: float | None) -> Changed[Rated]:
     state, catalogue = home.catalogue([movie.removeprefix("id:")] if movie.startswith("id:") else None)
     position = catalogue.index.resolve(movie)
     film, movie_id = entry_for(catalogue, position), catalogue.index.ids[catalogue.original[position]]
-    held = home.store.held(user, _ids_of(catalogue, position))
+    user, held = home.held(user, _ids_of(catalogue, position))
+    editing = Editing(home, state, user := user if held else new_name(user), is_new=not held)
     notes = [] if held else [f"This is {user}'s first film here."]
 
     def entered(before: Entry | None) -> Entry:
@@ -101,47 +76,56 @@ def _enter(home: Home, user: str, movie: str, stars: float | None) -> Rows[Rated
 
     if not held or held.is_person:
         try:
-            record = home.store.edit(_checked(user), state.load_id, change, [movie_id])
-            return Rows(Rated, [Rated.of(latest_entries(record)[movie_id])], notes)
+            record = editing.edit(change, [movie_id])
+            return Changed(Rated, [Rated.of(latest_entries(record)[movie_id])], notes, editing.token())
         except LoadedUserError:  # an `add` has just made that user
             notes.clear()
-    before = next(iter(_as_entries(held.events if held else {}, catalogue)), None)
+    events = held.events if held else {}
+    before = next(iter(as_entries(events, catalogue)), None)
     if (after := entered(before)) is not before:
-        events = {(user, after.movie_id or movie_id): [Event(after.rating, after.timestamp)]}
-        home.store.add(Batch(events), state.load_id)
-    return Rows(Rated, [Rated.of(after)], notes)
+        pair, new = (user, after.movie_id or movie_id), [Event(after.rating, after.timestamp)]
+        home.store.add(Batch({pair: new}), state.load_id)
+        editing.events_before = {pair: events.get(pair, [])}
+        editing.events_after = {pair: with_added(events.get(pair, []), new)}
+    return Changed(Rated, [Rated.of(after)], notes, editing.token())
 
 
-def unrate(home: Home, user: User, movie: str | None = None, *, movie_id: MovieId = None) -> Rows[Rated]:
-    """Remove a film from a user's record, with any views of it."""
-    user, movie = as_text(user), one_movie(movie, movie_id)
+def unrate(home: Home, user: User, movie: str | None = None, *, movie_id: MovieId = None) -> Changed[Rated]:
+    """Remove a film from a user's record, with any views of it. A row's key removes that row alone."""
+    movie = one_movie(movie, movie_id).strip()
     if home.follows and home.server is None:
         moving.collect(home.folder)  # or a later move would bring the film back
     state, catalogue = home.catalogue()
     ids = _ids_of(catalogue, catalogue.index.resolve(movie)) if movie_id is not None else None
-    if (held := home.store.held(user, ids)) is None:
-        raise _no_user(home, user)
-    entries = _entries_of(home, user) if held.is_person else []
-    found = _find(user, one_per_film([*entries, *_as_entries(held.events, catalogue)]), movie, catalogue)
+    user, held = held_by(home, as_text(user), ids)
+    entries, is_one_row = entries_of(home, user, held), movie.startswith(ROW)
+    found = _find(user, entries if is_one_row else one_per_film(entries), movie, catalogue, entries)
     movies = {entry.movie_id for entry in found if entry.movie_id}
-    if events := {pair: list[Event]() for pair in held.events if pair[1] in movies}:
-        home.store.add(Batch(events), state.load_id)
-    if gone := {entry for entry in entries if entry in found or entry.movie_id in movies}:
+    gone = {entry for entry in entries if entry in found or (entry.movie_id in movies and not is_one_row)}
+    emptied = movies - {entry.movie_id for entry in entries if entry not in gone}
+
+    editing, notes = Editing(home, state, user), [f"Removed from {user}'s films."]
+    editing.events_before = {pair: own for pair, own in held.events.items() if pair[1] in emptied}
+    if editing.events_before:
+        home.store.add(Batch({pair: [] for pair in editing.events_before}), state.load_id)
+    if held.is_person:
         among = sorted(movies) if all(entry.movie_id for entry in gone) else None
-        home.store.edit(user, state.load_id, lambda old: [entry for entry in old if entry not in gone], among)
-    notes = [f"Removed from {user}'s films."]
-    if state.attached and (left := home.store.held(user, list(filter(None, movies)))) and left.events:
+        editing.edit(lambda old: [entry for entry in old if entry not in gone], among)
+    if state.attached and (left := home.store.held(user, sorted(emptied))) and left.events:
+        editing.events_after = left.events
         notes = ["Removed what came through Reelgraph. The attached graph's own edge to that film stays."]
-    return Rows(Rated, map(Rated.of, found), notes)
+    return Changed(Rated, map(Rated.of, found), notes, editing.token())
 
 
 def match(
     home: Home, user: str, row: str, movie: str | None = None, *, movie_id: MovieId = None
-) -> Rows[Rated]:
-    """Say which movie an imported row means, or "none"."""
-    user, row, movie = as_text(user), as_text(row), one_movie(movie, movie_id)
-    state, catalogue = home.catalogue()
-    rows = _find(user, _entries_of(home, user), row, catalogue)
+) -> Changed[Rated]:
+    """Say which movie a row means, or "none". The row is named by its title, or by its key in `record`."""
+    movie, (state, catalogue) = one_movie(movie, movie_id), home.catalogue()
+    user, _ = held_by(home, as_text(user), [])
+    if (entries := home.store.entries(user)) is None:
+        raise home.nobody(user)
+    rows = _find(user, entries, as_text(row).strip(), catalogue, entries)
     film = None if movie.strip().lower() == NO_FILM else entry_for(catalogue, catalogue.index.resolve(movie))
 
     def corrected(entry: Entry) -> Entry:
@@ -152,33 +136,27 @@ def match(
         refusal = Choice.of(entry_for(catalogue, wrong), refused=True)
         return replace(entry, chosen=refusal.text, movie_id=None, likely_id=None)
 
-    home.store.edit(
-        user, state.load_id, lambda old: [corrected(entry) if entry in rows else entry for entry in old]
-    )
-    return Rows(Rated, [Rated.of(corrected(entry)) for entry in rows])
+    editing = Editing(home, state, user)
+    editing.edit(lambda old: [corrected(entry) if entry in rows else entry for entry in old])
+    return Changed(Rated, [Rated.of(corrected(entry)) for entry in rows], [], editing.token())
 
 
-def export(home: Home, user: User) -> Rows[Rated]:
-    """A user's whole record, matched or not, oldest first."""
-    user = as_text(user)
-    entries = home.store.entries(user)
-    if (held := home.store.held(user)) is None:
-        raise _no_user(home, user)
-    from_events = _as_entries(held.events, home.catalogue()[1]) if held.events else []
-    entries = one_per_film([*(entries or ()), *from_events])
-    entries.sort(
-        key=lambda entry: (entry.timestamp or 0, entry.sequence or 0, entry.label, entry.imdb_id or "")
-    )
-    views = {movie: [e.timestamp for e in own if e.rating is None] for (_, movie), own in held.events.items()}
-    rows = Rows(Rated, [Rated.of(entry, views.get(entry.movie_id or "", ())) for entry in entries])
-    if any(views.values()):
-        rows.show("views", "viewed_at")
-    return rows
+def rename(home: Home, user: str, name: str) -> Rows[Renamed]:
+    """Give a person another name. They keep their ratings."""
+    state, name = home.store.state().require_loaded(), new_name(as_text(name))
+    user, held = held_by(home, as_text(user), [])
+    if not held.is_person:
+        raise UsageError(f"{user!r} is the id of a user in the loaded data, which cannot be changed.")
+    if name != user:
+        if other := namesake(name, set(home.store.people()) - {user}):
+            raise name_taken(other)
+        home.store.rename(user, name, state.load_id)
+    return Rows(Renamed, [Renamed(name, user)])
 
 
 def forget(home: Home, user: User) -> Rows[Forgotten]:
     """Delete a user and all that they did. A person is deleted from the home's other stores too."""
-    user = as_text(user)
+    user, _ = home.held(as_text(user), [])
     counts = [home.store.forget(user), saving.forget(home.folder, user)]
     if not home.pinned:
         counts += moving.forget_in_others(home.folder, home.server, user)
@@ -188,7 +166,7 @@ def forget(home: Home, user: User) -> Rows[Forgotten]:
             f"{user!r} is a node of the attached graph, which Reelgraph never changes. Delete it there."
         )
     if entries is None:
-        raise UsageError(notes[0]) if notes else _no_user(home, user)
+        raise UsageError(notes[0]) if notes else home.nobody(user)
     return Rows(Forgotten, [Forgotten(user, entries)], notes)
 
 
@@ -199,49 +177,23 @@ def _ids_of(catalogue: Catalogue, movie: int) -> list[str]:
     ]
 
 
-def _as_entries(events: Events, catalogue: Catalogue) -> list[Entry]:
-    """An entry for each film: its rating, or else its last view."""
-    entries = []
-    for ((_, movie_id), own), movie in zip(
-        events.items(), catalogue.positions(m for _, m in events), strict=True
-    ):
-        rating, timestamp, sequence = max(
-            own, key=lambda event: (event.rating is not None, event.timestamp or 0)
-        ).as_row()
-        film = entry_for(catalogue, movie) if movie >= 0 else Entry(f"id:{movie_id}")
-        sequence = sequence if timestamp else None
-        entries.append(
-            replace(film, rating=rating, timestamp=timestamp, sequence=sequence, movie_id=movie_id)
-        )
-    return entries
-
-
-def _entries_of(home: Home, user: str) -> list[Entry]:
-    if (entries := home.store.entries(user)) is None:
-        raise _no_user(home, user)
-    return entries
-
-
-def _no_user(home: Home, user: str) -> NotFoundError:
-    cause = f"Nobody called {user!r} has imported or rated anything here."
-    return NotFoundError(cause, cure=home.left_behind(user)[:1])
-
-
-def _find(user: str, entries: list[Entry], text: str, catalogue: Catalogue) -> list[Entry]:
-    """The person's entries for one film: by the name that they gave it, or else by the catalogue's."""
+def _find(
+    user: str, entries: list[Entry], text: str, catalogue: Catalogue, record: list[Entry]
+) -> list[Entry]:
+    """The entries for one film: by the name that the person gave it, or else by the catalogue's."""
     found = called(entries, text)
     if len({(entry.label, entry.imdb_id) for entry in found}) > 1:
-        names = "; ".join(entry.label + (f" tt{entry.imdb_id}" if entry.imdb_id else "") for entry in found)
-        raise NotFoundError(f"{user} has several films called that: {names}. Give the year or the IMDb id.")
+        keys = dict(zip(record, row_keys(record), strict=True))
+        candidates = [Candidate(e.label + (f" tt{e.imdb_id}" if e.imdb_id else ""), keys[e]) for e in found]
+        cause = f"{user} has several films called that."
+        raise NotFoundError(
+            cause, cure="Give the year, the IMDb id or the key:", candidates=candidates, given=text
+        )
+    if not found and text.startswith(ROW):
+        raise NotFoundError(f"That row of {user} has been changed or removed.")
     if not found:
         ids = _ids_of(catalogue, catalogue.index.resolve(text))
         found = [entry for entry in entries if entry.movie_id in ids]
     if not found:
         raise NotFoundError(f"{user} has neither rated nor seen {text}.")
     return found
-
-
-def _checked(user: str) -> str:
-    if not 0 < len(user) <= LONGEST_NAME or user != user.strip() or not user.isprintable():
-        raise UsageError(f"A name is 1 to {LONGEST_NAME} printable characters, with no space at either end.")
-    return user

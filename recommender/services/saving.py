@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from loader.core.messages import Command, Message
-from recommender.answers.imports import Rated
+from loader.core.notes import counted
+from recommender.answers.records import Rated
 from recommender.record import one_per_film
 from recommender.store import arrays
 from recommender.store.protocol import Dropped, new_id
@@ -47,7 +48,8 @@ def save(home: Path, notes: list[str], dropped: Dropped) -> None:
         arrays.save([content], folder / name, sealed=False)
     arrays.sync(folder.parent)
     if tables:
-        counts = f"{len(dropped.events):,} events and {len(tables.get('movies.parquet', ())):,} films"
+        films = len(tables.get("movies.parquet", ()))
+        counts = f"{counted(len(dropped.events), 'event')} and {counted(films, 'film')}"
         again = "To put them into data that has the same ids: ", Command("add", str(folder)), "."
         notes.append(Message(f"Saved {counts} that may have been added or changed in {folder}. ", *again))
     if graph:

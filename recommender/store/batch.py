@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from loader.core.dataset import Dataset
 
 Change = Callable[[list[Entry]], list[Entry]]  # from a person's entries to their new ones; it may be retried
-Tally = Counter[str]  # how many "users", "ratings", "views" and "properties" are new or changed
+Tally = Counter[str]  # how many "users", "ratings", "views" and "properties" are new, or "replaced"
 
 
 def by_id_alone(movie_id: str) -> Entry:
@@ -36,6 +36,8 @@ class Batch:
     properties: Properties = field(default_factory=dict)
     entry_for: Callable[[str], Entry] = by_id_alone  # names a movie, by its id, as a person's record does
     arrived: int = field(default_factory=arrival)  # each event's `sequence` counts on from this
+    # If a pair still has these very events, its `events` take their place. Otherwise it is left alone.
+    replaced: Events = field(default_factory=dict)
 
     @property
     def users(self) -> list[str]:
@@ -50,6 +52,11 @@ class Batch:
         rated: dict[str, dict[str, Event]] = defaultdict(dict)
         for (user, movie), added in self.events.items():
             before = with_added(old.get((user, movie), ()), ())
+            if (expected := self.replaced.get((user, movie))) is not None:
+                if Counter(expected) == Counter(e for e in before if e.rating is None or user not in people):
+                    changed[user, movie] = added
+                    tally["replaced"] += 1
+                continue
             new = [Event(each.rating, each.timestamp, self.arrived + (each.sequence or 0)) for each in added]
             if user in people:
                 rated[user].update((movie, event) for event in new if event.rating is not None)

@@ -38,6 +38,17 @@ class LoadedUserError(UsageError):
         super().__init__(f"{name!r} is the id of a user in the loaded data. Choose another name.")
 
 
+def name_taken(name: str) -> UsageError:
+    cure = (
+        "Choose another name. To join two records, ",
+        Command("export"),
+        " one and ",
+        Command("import"),
+        " it.",
+    )
+    return UsageError(f"There is a user {name!r} already.", cure=cure)
+
+
 def history_of(rows: Sequence[tuple[str, float]]) -> History:
     """From a movie and its stars for each rating, and a movie and 0 for each view."""
     history = dict(rows)
@@ -53,10 +64,8 @@ def store_changed() -> ReelgraphError:
 
 def refuse_namesakes(source: str, user_ids: pd.Index, people: list[str]) -> None:
     if clashes := user_ids.intersection(people).tolist():
-        raise ReelgraphError(
-            f"{source} has a user whose id is {clashes[0]!r}, which is a person's name here. Export "
-            "that person, import the file under another name, and forget the old name."
-        )
+        cause = f"{source} has a user whose id is {clashes[0]!r}, which is a person's name here."
+        raise ReelgraphError(cause, cure=["Run ", Command("rename", clashes[0], "NAME"), " first."])
 
 
 def new_id() -> str:
@@ -150,7 +159,8 @@ class State:
             again = "If none is running, run ", Command("detach"), " again."
             raise NotReadyError("A detach is running or was cut short.", cure=again)
         if not self.loaded:
-            cure = "Run ", Command("load", "SOURCE"), ", or try ", Command("demo"), "."
+            sample, real = Command("load", "sample"), Command("load", "ml-latest-small")
+            cure = "Run ", sample, " for the bundled sample, or ", real, " for real ratings."
             raise NotReadyError("Nothing is loaded yet.", cure=cure)
         return self
 
@@ -295,6 +305,9 @@ class Store(Protocol):
 
     def enlist(self, person: str, load_id: str) -> None:
         """Make a person a user of the data, whose events are their matched entries."""
+
+    def rename(self, person: str, name: str, load_id: str) -> None:
+        """Give a person, with their entries and views, a name that no user has."""
 
     def forget(self, user: str) -> int | None:
         """Delete a user, and say how many entries and events they had; or None if there is no such user."""

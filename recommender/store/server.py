@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from loader.core.errors import ReelgraphError
+from loader.core.messages import Command
 
 CHOICE = "server.json"
 LOCAL = "neo4j"  # the folder of the Neo4j that the launcher runs
@@ -44,8 +45,12 @@ def chosen(home: Path) -> Server | None:
         return None
     except (OSError, ValueError, TypeError) as error:
         raise ReelgraphError(
-            f"Cannot read {home / CHOICE}. Run `reelgraph neo4j start` to write it again, "
-            "or delete it to use the embedded store."
+            f"Cannot read {home / CHOICE}.",
+            cure=[
+                "Run ",
+                Command("neo4j start"),
+                " to write it again, or delete it to use the embedded store.",
+            ],
         ) from error
 
 

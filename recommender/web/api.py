@@ -1,26 +1,31 @@
 """The routes under /api."""
 
 import asyncio
+import io
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, Literal
 
 from anyio import to_thread
-from fastapi import APIRouter, Form, Query, Response, UploadFile
+from fastapi import APIRouter, File, Form, Query, Response, UploadFile
 from pydantic_core import to_json
 
 from recommender import Recommender, Rows, UnavailableError
-from recommender.answers.films import Found, Overview, Similar
+from recommender.answers.films import Details, Found, Overview, Similar
 from recommender.answers.genres import GenreView
-from recommender.answers.imports import DoubtNote, Import, Rated
+from recommender.answers.imports import DetailNote, Import
 from recommender.answers.lists import GroupRecommendation, Recommendation
 from recommender.answers.predictions import Prediction
+from recommender.answers.records import Rated, RecordRow
 from recommender.answers.searching import Named
 from recommender.answers.taste import Taste
 from recommender.answers.why import Why
+from recommender.rows import Changed
 from recommender.services.adding import Added
 from recommender.services.data import Status
-from recommender.services.people import Forgotten
+from recommender.services.people import Forgotten, Renamed
+from recommender.services.undoing import Undone
+from recommender.spreadsheet import write_csv
 from recommender.web.schemas import (
     Answer,
     Batch,
@@ -28,17 +33,21 @@ from recommender.web.schemas import (
     Count,
     Movie,
     MovieId,
+    Movies,
     Names,
+    NewName,
     Person,
     Problem,
     Rating,
     RecommendQuery,
     Text,
+    Undo,
+    Undoable,
     User,
     UserAndMovie,
     WhyQuery,
 )
-from recommender.web.wording import worded
+from recommender.web.wording import Wording
 
 HEALTH_SECONDS = 8.0  # the driver would wait two minutes for a Neo4j that froze in the middle of a query
 HEAD_START = 0.004  # seconds; most answers are done by then
@@ -54,13 +63,13 @@ PROBLEMS = {
 }
 
 
-def router_for(recommender: Recommender) -> APIRouter:
+def router_for(recommender: Recommender, wording: Wording) -> APIRouter:
     problems: dict[int | str, dict[str, Any]] = {
         code: {"model": Problem, "description": text} for code, text in PROBLEMS.items()
     }
     problems[400]["content"] = {"text/plain": {}}  # uvicorn itself refuses an address of over 64 kB
     api = APIRouter(responses=problems)
-    answer = partial(_answer, asyncio.Lock())
+    answer = partial(_answer, asyncio.Lock(), wording)
 
     @api.get("/recommend", response_model=Answer[GroupRecommendation | Recommendation])
     async def recommend(query: Annotated[RecommendQuery, Query()]) -> Response:  # type: ignore[valid-type]
@@ -72,6 +81,11 @@ def router_for(recommender: Recommender) -> APIRouter:
     async def why(query: Annotated[WhyQuery, Query()]) -> Response:  # type: ignore[valid-type]
         """A film's rank in a user's list, and what raises and lowers it."""
         return await answer(recommender.why, **dict(query))
+
+    @api.get("/film", response_model=Answer[Details])
+    async def film(movie: Movie | None = None, movie_id: MovieId | None = None) -> Response:
+        """One film, with all that is known of it."""
+        return await answer(recommender.film, movie, movie_id=movie_id)
 
     @api.get("/predict", response_model=Answer[Prediction])
     async def predict(user: User, movie: Movie | None = None, movie_id: MovieId | None = None) -> Response:
@@ -121,13 +135,18 @@ def router_for(recommender: Recommender) -> APIRouter:
         return await answer(recommender.taste, user, n=n)
 
     @api.get("/starters", response_model=Answer[Found])
-    async def starters(user: User | None = None, n: Count = 12) -> Response:
-        """Well-known films that divide people, for a newcomer to rate."""
-        return await answer(recommender.starters, user, n=n)
+    async def starters(
+        user: User | None = None,
+        n: Count = 12,
+        skip: Annotated[Movies | None, Query(description="Films that the user does not know.")] = None,
+        genre: Annotated[Names | None, Query()] = None,
+    ) -> Response:
+        """Well-known films for a newcomer to rate. They follow what the user knows and does not."""
+        return await answer(recommender.starters, user, n=n, skip=skip, genre=genre)
 
     @api.get("/overview", response_model=Answer[Overview])
     async def overview() -> Response:
-        """The genres and years to filter by, and the people to watch with."""
+        """What there is to filter by, the people to watch with, and the models that are trained."""
         return await answer(recommender.overview)
 
     @api.get("/health", response_model=Answer[Status])
@@ -138,10 +157,18 @@ def router_for(recommender: Recommender) -> APIRouter:
         except TimeoutError:
             raise UnavailableError(f"The store did not answer in {HEALTH_SECONDS:g} seconds.") from None
 
-    @api.get("/export", response_model=Answer[Rated])
-    async def export(user: User) -> Response:
-        """A user's whole record, oldest first."""
-        return await answer(recommender.export, user)
+    @api.get("/record", response_model=Answer[RecordRow])
+    async def record(user: User, q: Text | None = None) -> Response:
+        """Each row of a user's record, or those that fit `q`, with its film and any doubt about that."""
+        return await answer(recommender.record, user, q or "")
+
+    @api.get("/export", response_model=Answer[Rated], responses={200: {"content": {"text/csv": {}}}})
+    async def export(user: User, format: Literal["json", "csv"] = "json") -> Response:
+        """A user's whole record, oldest first. Either form imports again."""
+        if format == "json":
+            return await answer(recommender.export, user)
+        write_csv(await to_thread.run_sync(recommender.export, user), text := io.StringIO())
+        return Response(text.getvalue().encode("utf-8-sig"), media_type="text/csv")  # Excel needs the mark
 
     @api.post("/add", response_model=Answer[Added])
     async def add(batch: Batch) -> Response:
@@ -160,34 +187,46 @@ def router_for(recommender: Recommender) -> APIRouter:
         upload = await _uploaded(file, "events.csv")
         return await answer(recommender.add, upload, scale=scale, columns=columns, encoding=encoding)
 
-    @api.post("/rate", response_model=Answer[Rated])
+    @api.post("/rate", response_model=Undoable[Rated])
     async def rate(rating: Rating) -> Response:
         """Rate a film. A new name makes a new person."""
         return await answer(recommender.rate, **dict(rating))
 
-    @api.post("/seen", response_model=Answer[Rated])
+    @api.post("/seen", response_model=Undoable[Rated])
     async def seen(film: UserAndMovie) -> Response:
         """Mark a film as seen, without rating it."""
         return await answer(recommender.seen, **dict(film))
 
-    @api.post("/unrate", response_model=Answer[Rated])
+    @api.post("/unrate", response_model=Undoable[Rated])
     async def unrate(film: UserAndMovie) -> Response:
         """Remove a film from a user's record."""
         return await answer(recommender.unrate, **dict(film))
 
-    @api.post("/match", response_model=Answer[Rated])
+    @api.post("/match", response_model=Undoable[Rated])
     async def match(correction: Correction) -> Response:
         """Say which film an imported row means."""
         return await answer(recommender.match, **dict(correction))
+
+    @api.post("/undo", response_model=Answer[Undone])
+    async def undo(change: Undo) -> Response:
+        """Put back exactly what a change replaced. A film that has changed again since is left alone."""
+        return await answer(recommender.undo, change.undo)
+
+    @api.post("/rename", response_model=Answer[Renamed])
+    async def rename(person: NewName) -> Response:
+        """Give a person another name. They keep their ratings."""
+        return await answer(recommender.rename, person.user, person.name)
 
     @api.post("/forget", response_model=Answer[Forgotten])
     async def forget(person: Person) -> Response:
         """Delete a user, with all their ratings and views."""
         return await answer(recommender.forget, person.user)
 
-    @api.post("/import", response_model=Answer[Import])
+    @api.post("/import", response_model=Undoable[Import])
     async def import_ratings(
-        file: UploadFile,
+        file: Annotated[
+            list[UploadFile], File(description="Repeat it for more. A name may have its folder.")
+        ],
         user: Annotated[User, Form()],
         scale: Annotated[float | None, Form(gt=0)] = None,
         columns: Annotated[Text | None, Form()] = None,
@@ -195,22 +234,22 @@ def router_for(recommender: Recommender) -> APIRouter:
         seen: Annotated[bool, Form()] = False,
     ) -> Response:
         """Add a Letterboxd, IMDb, MovieLens or Trakt export, or a typed table, to a person's films."""
-        upload = await _uploaded(file, "ratings.csv")
+        uploads = [await _uploaded(each, "ratings.csv") for each in file]
         options = {"scale": scale, "columns": columns, "encoding": encoding, "seen": seen}
-        return await answer(recommender.import_ratings, upload, user, **options)
+        return await answer(recommender.import_ratings, uploads, user, **options)
 
     return api
 
 
 async def _uploaded(file: UploadFile, name: str) -> object:
-    from loader.tables.files import File
+    from loader.tables import files
 
     content = await file.read()
-    return File(file.filename or name, lambda: content)
+    return files.File(file.filename or name, lambda: content)
 
 
 async def _answer(
-    turn: asyncio.Lock, verb: Callable[..., Rows[Any]], *arguments: Any, **options: Any
+    turn: asyncio.Lock, wording: Wording, verb: Callable[..., Rows[Any]], *arguments: Any, **options: Any
 ) -> Response:
     """Call a verb on a thread, so that a long answer holds up no other.
 
@@ -219,9 +258,10 @@ async def _answer(
 
     def body() -> bytes:
         rows = verb(*arguments, **options)
-        notes = [worded(note) for note in rows.notes if not isinstance(note, DoubtNote)]
+        notes = [wording.worded(note) for note in rows.notes if not isinstance(note, DetailNote)]
+        undo = {"undo": rows.undo} if isinstance(rows, Changed) else {}
         # The rows are already typed, so checking them against the schema again would only cost time.
-        return to_json({"rows": rows, "notes": notes})
+        return to_json({"rows": rows, "notes": notes, **undo})
 
     async with turn:
         work = asyncio.ensure_future(to_thread.run_sync(body, abandon_on_cancel=True))

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 MAX_UPLOAD = 25 * 10**6  # bytes; the Letterboxd export of a lifetime is about one million
 MAX_BODY = 10**5  # of any other request
-UPLOADS = ("/api/import", "/api/add", "/api/add/file")
+UPLOADS = ("/api/import", "/api/add", "/api/add/file", "/api/undo")
 PUBLIC = ("/api/docs", "/api/openapi.json")
 
 HEADERS = [

@@ -34,11 +34,17 @@ class Answer(Generic[T]):
 
 
 @dataclass
+class Undoable(Answer[T]):
+    undo: str | None  # for /api/undo; null if nothing changed
+
+
+@dataclass
 class Problem:
     detail: str  # all of it, in words
     cause: str | None = None
     options: dict[str, Any] = field(default_factory=dict)  # those that the cure names, with any value to try
     candidates: list[dict[str, str]] = field(default_factory=list)  # each has a `name` and an `argument`
+    given: str | None = None  # the argument that a candidate would replace
 
 
 class Strict(BaseModel):
@@ -74,6 +80,14 @@ class Person(Strict):
     user: User
 
 
+class NewName(Person):
+    name: Text
+
+
+class Undo(Strict):
+    undo: str = Field(description="As the answer to a change gave it.")
+
+
 class UserAndMovie(Person):
     movie: Movie | None = None
     movie_id: MovieId | None = None
@@ -84,7 +98,7 @@ class Rating(UserAndMovie):
 
 
 class Correction(UserAndMovie):
-    row: Text = Field(description="The title as the imported file has it. `movie` may be `none`.")
+    row: Text = Field(description="Its title, or its key in `record`. `movie` may be `none`.")
 
 
 class Event(UserAndMovie):

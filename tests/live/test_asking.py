@@ -97,7 +97,7 @@ def test_the_pages_are_the_whole_list(sample):
 def test_an_unknown_user_gets_popular_films_only_on_request(sample):
     assert "--or-popular" in run("recommend", "nobody", "--home", sample.home).stderr
     rows = sample.recommend("nobody", or_popular=True)
-    assert ids(rows) == ids(sample.recommend(model="popular")) and "no user 'nobody'" in rows.notes[0]
+    assert ids(rows) == ids(sample.recommend(model="popular")) and "called 'nobody'" in rows.notes[0]
     assert sample.recommend(5, or_popular=True) == sample.recommend(5)
 
 

@@ -112,7 +112,7 @@ def test_the_diary_gives_the_rating_of_the_last_rated_viewing():
         Entry("Jaws", 1975, rating=5, timestamp=day("2023-06-01")),
         Entry("Brazil", 1985, timestamp=day("2023-08-01")),
     ]
-    assert imported.skipped == {Skip.EARLIER: 2}
+    assert (imported.skipped, imported.repeats) == ({}, 2)
 
 
 def test_watched_films_are_seen():
@@ -133,7 +133,7 @@ def test_a_whole_letterboxd_export(form, tmp_path):
     }
     imported = read(sources[form])
     assert stars(imported) == {"Jaws": 4, "Monsters, Inc.": 0.5, "Caché": 4.5, "Brazil": None, "Ran": None}
-    assert imported.skipped == {Skip.EARLIER: 2, Skip.REPEATED: 2}
+    assert (imported.skipped, imported.repeats) == ({}, 4)
 
 
 def test_an_export_may_have_empty_files():
@@ -234,9 +234,10 @@ def test_trakt():
             Entry("Jaws", 1975, "0073195", "578", None, 3.5, day("2023-01-15")),
             Entry("Ran"),
         ]
-        assert (imported.format, imported.skipped) == (
+        assert (imported.format, imported.skipped, imported.repeats) == (
             "Trakt",
-            {Skip.NOT_FILMS: 1, Skip.NOT_SEEN: 1, Skip.EARLIER: 1},
+            {Skip.NOT_FILMS: 1, Skip.NOT_SEEN: 1},
+            1,
         )
 
 

@@ -120,7 +120,7 @@ def test_a_film_marked_as_not_seen_is_skipped_and_counted(content):
 
 
 def test_a_file_that_yields_no_film_is_an_error():
-    with pytest.raises(DataError, match="no film to import: 2 marked as not seen"):
+    with pytest.raises(DataError, match=r"no film to import.*marked as not seen: 2"):
         imported(two("Seen", "no", "no"))
 
 

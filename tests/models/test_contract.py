@@ -118,4 +118,4 @@ def test_a_film_under_two_ids_is_one_film(model):
 @pytest.mark.parametrize("users", [[], ["1"], ["1", "2"]])
 def test_a_filter_that_allows_nothing_gives_an_empty_list(sample, model, users):
     rows = sample.recommend(*users, like="Alien", years=1800, model=model, variety=0.5, discover=0.5)
-    assert rows == [] and "Only 0 of the unseen films qualify." in rows.notes
+    assert rows == [] and "No unseen film qualifies." in rows.notes

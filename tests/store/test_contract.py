@@ -26,7 +26,7 @@ def other():
 
 def test_a_new_store_is_empty_and_says_what_to_do(store):
     assert store.state().state == "empty"
-    with pytest.raises(NotReadyError, match=r"load\('SOURCE'\)"):
+    with pytest.raises(NotReadyError, match=r"load\('sample'\)"):
         store.read()
 
 

@@ -78,7 +78,7 @@ def test_a_name_stays_text(on_tiny, name):
 
 
 def test_many_clients_reading_and_rating_lose_nothing(on_tiny):
-    with serving(on_tiny) as url, httpx.Client(base_url=f"{url}/api") as api:
+    with serving(on_tiny) as url, httpx.Client(base_url=f"{url}/api", timeout=60) as api:
 
         def visit(number):
             rating = {"user": f"guest {number % 8}", "movie": f"id:{1 + number // 8}", "stars": 4}
@@ -200,3 +200,14 @@ def test_a_long_answer_holds_up_no_other(sample, monkeypatch):
         assert rows(httpx.get(f"{url}/api/search?q=alien")) and not waiting.done()
         finish.set()
         assert len(rows(waiting.result())) == 10
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+def test_an_export_imports_again(api, form):
+    file = ("films.csv", "Title,Year,Rating\nFargo,1997,3.75\n=Amélie,2001,\n")
+    api.post("import", data={"user": "ann"}, files={"file": file})
+    exported = api.get("export", params={"user": "ann", "format": form}).content
+    undo = api.post("import", data={"user": "bob"}, files={"file": ("export", exported)}).json()["undo"]
+    assert rows(api.get("export?user=bob")) == rows(api.get("export?user=ann"))
+    assert rows(api.post("undo", json={"undo": undo})) == [{"user": "bob", "left": 0}]
+    assert rows(api.get("overview"))[0]["people"] == ["ann"]

@@ -48,7 +48,7 @@ def one_each(found: Sequence[Entry], result: Imported) -> list[Entry]:
     """The entry that wins for each film. The others are counted."""
     numbers = film_numbers([entry.identity for entry in found])
     kept = winning_entries(found, [e.movie_id or number for e, number in zip(found, numbers, strict=True)])
-    result.skip(len(found) - len(kept), Skip.EARLIER)
+    result.repeats += len(found) - len(kept)
     return kept
 
 

@@ -15,7 +15,7 @@ AS_SEEN = Option("seen", True)
 
 
 class Skip(StrEnum):
-    """Why a row is skipped, worded to follow a number."""
+    """Why a row is skipped."""
 
     NOT_FILMS = "not films (series, episodes or games)"
     NOT_SEEN = "only on a list, so not known to be seen"
@@ -23,16 +23,15 @@ class Skip(StrEnum):
     HIDDEN = "hidden rather than rated"
     NAMELESS = "without a title or an id"
     TOTALS = "totals under the table"
-    EARLIER = "earlier entries for the same film"
-    REPEATED = "repeats of a film in another file of the export"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Imported:
     format: str
     scale: float | None = None  # the top of its ratings, where the format fixes it
     entries: list[Entry] = field(default_factory=list)
     skipped: Counter[Skip] = field(default_factory=Counter)  # rows, by cause
+    repeats: int = 0  # rows of a film that another row stands for
     notes: list[str] = field(default_factory=list)  # what was assumed or left out
 
     def skip(self, count: int, cause: Skip) -> None:
@@ -47,9 +46,13 @@ class Imported:
         return self.without(table, films.are_not_films(table), Skip.NOT_FILMS)
 
 
+class OnlyAListError(DataError):
+    """The file is sound, but does not say that its films were seen."""
+
+
 def only_a_list(name: str) -> DataError:
     rank = Command("recommend", Option("among", name))
     cure = "To rank its films, run ", rank, ". If you have seen them all, give ", AS_SEEN, "."
-    return DataError(
+    return OnlyAListError(
         f"{name} is a watchlist or another list, not a record of films seen or rated.", cure=cure
     )

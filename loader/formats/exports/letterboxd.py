@@ -8,7 +8,7 @@ from loader.core.entry import Entry
 from loader.core.errors import DataError
 from loader.core.precedence import winning_entries
 from loader.formats.exports import columns
-from loader.formats.exports.imported import Imported, Skip, only_a_list
+from loader.formats.exports.imported import Imported, only_a_list
 from loader.tables import films, ratings
 from loader.tables.cells import Table
 from loader.tables.headings import scale_in
@@ -17,6 +17,7 @@ from loader.titles.identity import film_numbers
 
 FILES = ("ratings.csv", "diary.csv", "watched.csv")  # where they disagree, the first wins
 SET_ASIDE = ("deleted", "orphaned", "likes")  # folders whose files have the same columns as those
+OTHERS = ("watchlist.csv", "reviews.csv", "comments.csv", "profile.csv", "lists", *SET_ASIDE)  # of an export
 
 Row = tuple[Entry, str]  # with the film's address, if that is known
 
@@ -32,12 +33,11 @@ def read(tables: Sequence[Table], *, seen: bool = False) -> Imported:
     kept: dict[Hashable, Entry] = {}
     for rows, keys in zip(files, _films(files), strict=True):
         winners = winning_entries([entry for entry, _ in rows], keys)
-        result.skip(len(rows) - len(winners), Skip.EARLIER)
         for film, entry in zip(dict.fromkeys(keys), winners, strict=True):
-            result.skip(film in kept, Skip.REPEATED)
             if film not in kept or (kept[film].rating is None and entry.rating is not None):
                 kept[film] = entry
     result.entries.extend(kept.values())
+    result.repeats = sum(map(len, files)) - len(kept)
     return result
 
 

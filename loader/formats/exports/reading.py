@@ -13,7 +13,7 @@ from loader.formats.exports import exported, imdb, letterboxd, limits, movielens
 from loader.formats.exports.imported import AS_SEEN, Imported, Skip, only_a_list
 from loader.tables import ratings, reader
 from loader.tables.cells import NoRowsError, Table
-from loader.tables.files import File, Location, files_in, files_of
+from loader.tables.files import File, Folder, Location, files_in, files_of
 from loader.tables.options import Options
 from loader.tables.seen import is_watchlist
 from loader.tables.sheets import sheets
@@ -21,30 +21,46 @@ from loader.tables.sheets import sheets
 T = TypeVar("T")
 
 
-def read(source: Location | File, options: Options, *, seen: bool = False) -> Imported:
+def read(source: Location | File | Folder, options: Options, *, seen: bool = False) -> Imported:
     """One entry for each film that `source` says was seen or rated. With `seen`, a list's films were seen."""
     if isinstance(source, pd.DataFrame):
         name = "the data frame"
         limits.check_rows(name, len(source))
         result = _from_table(_table(source, options.names), options, seen, guarded=False)
     else:
-        name = source.name if isinstance(source, File) else str(source)
-        files = files_of(source, 2) if isinstance(source, File) else files_in(Path(source).expanduser(), 2)
+        name, files = _opened(source)
+        if [file.suffix for file in files.values()] == [".zip"]:  # a folder that holds the download
+            name, files = _opened(limits.in_memory(*files.values()))
         result = _from_files(name, options.encoded(files), options, seen)
 
     if not result.entries:
         if Skip.NOT_SEEN in result.skipped:
             raise only_a_list(name)
-        causes = "; ".join(f"{count:,} {cause}" for cause, count in result.skipped.items())
-        raise DataError(f"{name} has no film to import: {causes}.")
+        causes = "; ".join(f"{cause}: {count:,}" for cause, count in result.skipped.items())
+        raise DataError(f"{name} has no film to import. Skipped rows, {causes}.")
     if Skip.NOT_SEEN in result.skipped and not seen:
         result.notes.append(
             Message("If you have seen the films that are only on a list, give ", AS_SEEN, ".")
         )
-    if result.scale and options.scale not in (None, result.scale):
-        cure = "Leave out ", Option("scale"), "."
-        raise UsageError(f"{name} is from {result.format}, which rates out of {result.scale}.", cure=cure)
     return result
+
+
+def letterboxd_tables(files: Mapping[str, File]) -> list[Table]:
+    """The tables of an export that have films; or none, if these files are not Letterboxd's."""
+    tables = list(_with_rows(_table, _letterboxds(files)).values())
+    return tables if all(map(letterboxd.fits, tables)) else []
+
+
+def _letterboxds(files: Mapping[str, File]) -> list[File]:
+    return [files[key] for key in letterboxd.FILES if key in files]
+
+
+def _opened(source: str | Path | File | Folder) -> tuple[str, Mapping[str, File]]:
+    if isinstance(source, Folder):
+        return source
+    if isinstance(source, File):
+        return source.name, files_of(source, 2)
+    return str(source), files_in(Path(source).expanduser(), 2)
 
 
 def _from_files(name: str, files: Mapping[str, File], options: Options, seen: bool) -> Imported:
@@ -53,13 +69,12 @@ def _from_files(name: str, files: Mapping[str, File], options: Options, seen: bo
     if options.names or seen:
         raise UsageError(Option("columns"), " and ", AS_SEEN, f" are for one file, and {name} holds several.")
 
-    tables = _with_rows(_table, (files[key] for key in letterboxd.FILES if key in files))
-    if tables and all(map(letterboxd.fits, tables.values())):
-        return letterboxd.read(list(tables.values()))
+    if tables := letterboxd_tables(files):
+        return letterboxd.read(tables)
     lists = _with_rows(records.parse, (file for key, file in files.items() if trakt.FILES.fullmatch(key)))
     if lists and all(map(trakt.fits, lists.values())):
         return trakt.read(lists)
-    if not tables and "watchlist.csv" in files:
+    if "watchlist.csv" in files and not _with_rows(_table, _letterboxds(files)):
         raise only_a_list(name)
     raise DataError(f"{name} is not a Letterboxd or Trakt export with films in it. Give one file of ratings.")
 

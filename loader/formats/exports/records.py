@@ -17,7 +17,7 @@ Record = dict[str, Any]
 
 
 def is_json(file: File) -> bool:
-    return file.suffix == ".json" or bool(re.match(rb"\s*\[\s*\{", file.read(limits.MAX_BYTES)))
+    return file.suffix == ".json" or bool(re.match(rb'\s*(\[\s*\{|\{\s*"rows")', file.read(limits.MAX_BYTES)))
 
 
 def parse(file: File) -> list[Record]:
@@ -27,6 +27,8 @@ def parse(file: File) -> list[Record]:
         raise DataError(f"{file.name}, line {error.lineno}: this is not valid JSON ({error.msg}).") from error
     except RecursionError as error:
         raise DataError(f"{file.name} is nested too deeply to be a list of films.") from error
+    if isinstance(found, dict):  # as the API answers
+        found = found.get("rows")
     if not isinstance(found, list) or not all(isinstance(item, dict) for item in found):
         raise DataError(f"{file.name} is not a JSON list of objects, as Trakt and Reelgraph write.")
     if not found:

@@ -30,7 +30,6 @@ KINDS = (
 )
 DECADE = 3  # its position among those
 _WEIGHTS, _POWERS = np.array([kind[2:] for kind in KINDS]).T
-FORMATS = ("IMAX",)  # listed among the genres, but nobody's taste
 UNKNOWN = 0.3  # a film whose country, say, is not known counts this far as being from another
 BEST_KNOWN = 300  # films of a category, which are all that it adds to
 INDEPENDENT = 10  # however long a history is, it is the evidence of no more films than this
@@ -126,8 +125,7 @@ class Focus:
 
 def _linked(graph: Graph, kind: Kind) -> _Categories:
     span, links = graph.span(kind), graph.links
-    formats = [entity for entity, name in graph.genres.items() if name.upper() in FORMATS]
-    own = graph.is_of(kind, links.values) & ~np.isin(links.values, formats)
+    own = graph.is_of(kind, links.values) & ~np.isin(links.values, graph.formats)
     names = [graph.names[entity] for entity in range(span.start, span.stop)]
     return _Categories(names, links.rows[own], links.values[own] - span.start)
 

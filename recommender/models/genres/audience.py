@@ -13,12 +13,11 @@ from recommender.models.numerics.sparse import sparse
 from recommender.models.training import Training
 
 FOLDS = 5
-FORMATS = {"imax"}  # listed with the genres, but it says how a film was shown
 
 
 def labels_of(graph: Graph) -> tuple[Array, Array]:
     """The genres that can be predicted, as entities, and movies × those: 1 where a movie lists one."""
-    entities = np.array([entity for entity, name in graph.genres.items() if name.lower() not in FORMATS], int)
+    entities = np.array([entity for entity in graph.genres if entity not in graph.formats], int)
     return entities, sparse(graph.links, len(graph))[:, entities].toarray()
 
 

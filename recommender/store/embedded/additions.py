@@ -49,6 +49,9 @@ class Additions:
     def add_users(self, users: Iterable[str]) -> int:
         return self._run_many("INSERT OR IGNORE INTO added_users VALUES (?)", zip(users)).rowcount
 
+    def rename(self, user: str, name: str) -> None:
+        self._run("UPDATE added_events SET user = ? WHERE user = ?", [name, user])
+
     def forget(self, user: str) -> None:
         self._run("DELETE FROM added_users WHERE name = ?", [user])
         self._run("DELETE FROM added_events WHERE user = ?", [user])

@@ -33,6 +33,7 @@ from recommender.store.protocol import (
     Traversal,
     Weights,
     history_of,
+    name_taken,
     refuse_namesakes,
     store_changed,
 )
@@ -220,6 +221,16 @@ class EmbeddedStore:
             self._added.put_events(events, {})
             self._added.add_users([person])
             self._database.connection.execute("DELETE FROM people WHERE name = ?", [person])
+
+    def rename(self, person: str, name: str, load_id: str) -> None:
+        with self._writing(load_id) as state:
+            if self._held(state, name, []):
+                raise name_taken(name)
+            database = self._database.connection
+            database.execute("INSERT INTO people SELECT ? FROM people WHERE name = ?", [name, person])
+            database.execute("UPDATE entries SET person = ? WHERE person = ?", [name, person])
+            database.execute("DELETE FROM people WHERE name = ?", [person])
+            self._added.rename(person, name)
 
     def forget(self, user: str) -> int | None:
         """The tables are written again without a loaded user, so that nothing of them is left."""

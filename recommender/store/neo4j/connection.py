@@ -228,7 +228,7 @@ class Connection:
             ) from error
         except DriverError as error:
             raise UnavailableError(
-                f"Neo4j at {self.address} {why_unreachable(error, self._server)}"
+                f"Neo4j at {self.address} ", why_unreachable(error, self._server)
             ) from error
 
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from neo4j.exceptions import ConnectionAcquisitionTimeoutError, UnsupportedServerProduct
 
+from loader.core.messages import Command, Message
 from recommender.store.server import Server
 
 E = TypeVar("E", bound=BaseException)
@@ -38,7 +39,8 @@ def why_unreachable(error: BaseException, server: Server) -> str:
         return f"broke off the TLS handshake. If it has no TLS, use {scheme}:// in NEO4J_URI."
     if not (security or server.local) and (found(UnsupportedServerProduct) or says("handshake")):
         return f"broke off the handshake. If it requires TLS, use {scheme}+s:// in NEO4J_URI."
-    return "does not answer. " + ("Run `reelgraph neo4j start`." if server.local else "Is it running?")
+    cure = Message("Run ", Command("neo4j start"), ".") if server.local else "Is it running?"
+    return Message("does not answer. ", cure)
 
 
 def _chain(error: BaseException) -> Iterator[BaseException]:

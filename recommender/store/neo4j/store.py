@@ -43,6 +43,7 @@ from recommender.store.protocol import (
     Traversal,
     Weights,
     history_of,
+    name_taken,
     new_id,
     refuse_namesakes,
     store_changed,
@@ -264,6 +265,14 @@ class Neo4jStore:
         self._write(
             lambda transaction: transaction.run_own("people/enlist", userId=person), load_id, person, 1
         )
+
+    def rename(self, person: str, name: str, load_id: str) -> None:
+        def work(transaction: Transaction) -> None:
+            if any(events.users_among(transaction, schema, [name]) for schema in transaction.graphs.all):
+                raise name_taken(name)
+            transaction.run_own("people/rename", userId=person, name=name)
+
+        self._write(work, load_id, person, 1)
 
     def forget(self, user: str) -> int | None:
         def work(transaction: Transaction) -> int | None:

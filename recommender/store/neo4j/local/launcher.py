@@ -17,6 +17,7 @@ import psutil
 from filelock import FileLock
 
 from loader.core.errors import ReelgraphError, UnavailableError, UsageError
+from loader.core.messages import Command
 from recommender.store.neo4j.local import daemon
 from recommender.store.neo4j.local.jars import fetch, find_java
 from recommender.store.neo4j.local.settings import (
@@ -151,7 +152,9 @@ class _Folder:
 def _refuse_other_port(folder: _Folder, port: int | None) -> None:
     last = folder.last_launch()
     if last and port not in (None, last.bolt_port) and folder.process():
-        raise ReelgraphError(f"Neo4j is running on port {last.bolt_port}. Run `reelgraph neo4j stop` first.")
+        raise ReelgraphError(
+            f"Neo4j is running on port {last.bolt_port}. Run ", Command("neo4j stop"), " first."
+        )
 
 
 def _launch(folder: _Folder, heap: str, port: int | None, version: str, ephemeral: bool) -> psutil.Process:

@@ -4,14 +4,13 @@ import { askForToken, token } from "./token.js";
 
 export class ApiError extends Error {
   /** A status of 0 means that there was no answer. */
-  constructor(status, message, { cause, options = {} } = {}) {
+  constructor(status, message, { cause, options = {}, candidates = [], given } = {}) {
     super(message, { cause });
-    this.status = status;
-    this.options = options;
+    Object.assign(this, { status, options, candidates, given });
   }
 
   get isPassing() {
-    return this.status === 0 || this.status === 503;
+    return [0, 409, 503].includes(this.status);
   }
 }
 
@@ -29,16 +28,29 @@ export function query(parameters) {
   return pairs.length ? `?${new URLSearchParams(pairs)}` : "";
 }
 
-export const get = (verb, parameters = {}) => call(verb + query(parameters));
+export const get = (verb, parameters = {}) => call(verb + query(parameters)).then(json);
 
 export const post = (verb, fields) =>
   call(verb, {
     method: "POST",
     body: JSON.stringify(fields),
     headers: { "Content-Type": "application/json" },
-  });
+  }).then(json);
 
-export const upload = (verb, body) => call(verb, { method: "POST", body });
+/** `files` are [path, File]. */
+export function upload(verb, fields, files) {
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) body.set(name, value);
+  for (const [path, file] of files) body.append("file", file, path);
+  return call(verb, { method: "POST", body }).then(json);
+}
+
+/** Save an answer as a file. A plain link could not send the token. */
+export async function download(verb, parameters, name) {
+  const href = URL.createObjectURL(await (await call(verb + query(parameters))).blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 
 /** An answer, or null if it fails with one of these statuses. */
 export const unless = (statuses, answer) =>
@@ -53,14 +65,17 @@ export function turns() {
   };
 }
 
+const json = (response) => response.json();
+
 async function call(path, request = {}) {
   const headers = { ...request.headers, ...(token() && { Authorization: `Bearer ${token()}` }) };
   const response = await fetch(`/api/${path}`, { ...request, headers }).catch(() => {
     throw new ApiError(0, "The server does not answer. Is `reelgraph serve` still running?");
   });
   if (response.status === 401 && (await askForToken())) return call(path, request);
-  if (response.ok) return response.json();
+  if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
-  const message = problem.detail ?? `The server answered with status ${response.status}.`;
+  const [text] = problem.detail?.split("\n  ") ?? []; // without the candidates
+  const message = text ?? `The server answered with status ${response.status}.`;
   throw new ApiError(response.status, message, problem);
 }

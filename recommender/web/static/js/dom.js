@@ -16,6 +16,13 @@ export function button(selector, label, onclick, attributes = {}) {
   return h(`button${selector}`, { type: "button", onclick, ...attributes }, label);
 }
 
+/** `options` are values, or an object of values and their labels. `any` labels the choice of none. */
+export function select(attributes, any, options, onchange) {
+  const pairs = Array.isArray(options) ? options.map((value) => [value, value]) : Object.entries(options);
+  const items = [["", any], ...pairs].map(([value, label]) => h("option", { value }, label));
+  return h("select", { onchange, ...attributes }, items);
+}
+
 export function form(selector, submit, ...children) {
   const onsubmit = (event) => {
     event.preventDefault();
@@ -32,31 +39,33 @@ export function fill(parent, ...children) {
   const focused = document.activeElement;
   const place = [...parent.children].findIndex((child) => child.contains(focused));
   const id = parent.children[place]?.dataset.id;
-  parent.replaceChildren(...present(children));
+  const wanted = present(children);
+  if (wanted.length === 1 && wanted[0] === parent.firstChild && parent.childNodes.length === 1) return;
+  parent.replaceChildren(...wanted);
   if (place < 0) return;
 
   const now = [...parent.children];
   const heir = now.find((child) => id && child.dataset.id === id) ?? now[place] ?? now.at(-1);
   const key = focused.closest("[data-key]")?.dataset.key;
-  const twin = heir?.querySelector(`[data-key="${key}"]`);
-  const control = focused.isConnected ? focused : (twin?.querySelector("[tabindex='0']") ?? twin);
-  (control ?? document.querySelector("main")).focus({ preventScroll: true });
+  const control = focused.isConnected ? focused : heir?.querySelector(`[data-key="${key}"]`);
+  (control ?? parent.closest("dialog") ?? document.querySelector("main")).focus({ preventScroll: true });
 }
 
-/** A modal dialog, which leaves the page when it closes. */
+/** A modal dialog, which leaves the page when it closes, or when a link or Back leads elsewhere. */
 export function dialog(title, ...children) {
   const element = h(
     "dialog",
-    { "aria-label": title, onclose: () => element.remove() },
+    { "aria-label": title, tabindex: -1, onclose: () => element.remove() },
     h("h2", title),
     children,
   );
   document.body.append(element);
   element.showModal();
+  addEventListener("hashchange", () => element.close(), { once: true });
   return element;
 }
 
-export const isTyping = (event) => event.target.matches("input:not([type=range])");
+export const isTyping = (event) => event.target.matches("input:not([type=range]), select");
 
 const isPresent = (value) => value != null && value !== false;
 const present = (children) => children.flat(Infinity).filter(isPresent);

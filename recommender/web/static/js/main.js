@@ -1,15 +1,19 @@
 // Starts the page, and shows the view that the address names.
 
-import { get, turns } from "./api.js";
-import { h } from "./dom.js";
-import { acceptDrops } from "./parts/import.js";
+import { ApiError, get, turns } from "./api.js";
+import { fill, h } from "./dom.js";
+import { ignoreDoublePresses } from "./once.js";
+import { acceptDrops } from "./parts/picking.js";
 import { search } from "./parts/search.js";
 import { loading, problem } from "./parts/states.js";
-import { loadRecord, person, rename } from "./person.js";
+import { who } from "./parts/who.js";
+import { loadRecord, onSwitch } from "./person.js";
+import { address, onMove, returnToPlace } from "./place.js";
 import { filmView } from "./views/film.js";
 import { recordView } from "./views/record.js";
 import { tasteView } from "./views/taste.js";
 import { tonightView } from "./views/tonight.js";
+import { lastList } from "./wishes.js";
 import { count } from "./words.js";
 
 const VIEWS = new Map([
@@ -23,41 +27,53 @@ const $ = (selector) => document.querySelector(selector);
 const main = $("main");
 const nextTurn = turns();
 let shown = new AbortController(); // aborted when the view leaves, which ends its listeners
+let subject = null; // of that view. It follows other changes of the address by itself.
 let overview = null;
 
 async function start() {
   const isLatest = nextTurn();
   shown.abort();
-  overview = null;
-  main.replaceChildren(loading());
+  overview = subject = null;
+  if (!$("main > .problem")) fill(main, loading());
   try {
     const health = await get("health");
     describe(health.rows[0]);
-    if (!health.rows[0].trained) throw Object.assign(new Error(health.notes.join(" ")), { status: 409 });
+    if (!health.rows[0].trained) throw notReady(health);
     const [{ rows }] = await Promise.all([get("overview"), loadRecord()]);
     if (!isLatest()) return;
     [overview] = rows;
     route();
   } catch (error) {
-    if (isLatest()) main.replaceChildren(problem(error, start));
+    if (isLatest()) fill(main, problem(error, start, $("main > .problem")));
   }
 }
 
-/** #/?genre=Drama, #/taste, #/films or #/film?id=47 */
+function notReady({ rows: [{ store }], notes }) {
+  const where = store === "neo4j" ? ", with the server’s NEO4J_ variables if it has any" : "";
+  return new ApiError(409, `${notes.join(" ")} Do that beside the server${where}. This page will follow.`);
+}
+
+/** Returns whether another view is shown. */
 function route() {
-  if (!overview) return;
-  const [, name, parameters] = location.hash.match(/^#?\/?([^?]*)(.*)/);
-  const view = VIEWS.get(name) ?? tonightView;
+  if (!overview) return false;
+  const { view, parameters } = address();
+  const name = VIEWS.has(view) ? view : "";
+  $("#tonight").href = lastList();
+  const isNew = subject !== (subject = `${name} ${parameters.get("id")}`);
+  if (isNew) show(name);
+  returnToPlace(main);
+  return isNew;
+}
+
+function show(name) {
   shown.abort();
   shown = new AbortController();
   document.title = "Reelgraph";
   for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
+    link.ariaCurrent = link.dataset.view === name ? "page" : null;
     if (link.ariaCurrent) document.title = `${link.textContent} · Reelgraph`;
   }
-  main.replaceChildren(
-    h(".view", view({ address: new URLSearchParams(parameters), overview, signal: shown.signal })),
-  );
+  main.replaceChildren(h(".view", VIEWS.get(name)({ overview, signal: shown.signal })));
 }
 
 function describe({ source, movies, ratings }) {
@@ -67,23 +83,15 @@ function describe({ source, movies, ratings }) {
     : "";
 }
 
-function changeName(event) {
-  event.preventDefault();
-  const name = ($("#name").value = $("#name").value.trim() || "me");
-  if (name === person.name) return;
-  rename(name);
-  start();
-}
-
-$("#name").value = person.name;
-$("#who").addEventListener("change", changeName);
-$("#who").addEventListener("submit", changeName);
+$("#who").append(who());
 $("#skip").addEventListener("click", () => ($("#programme") ?? main).focus());
 $("#search").append(...search());
-addEventListener("hashchange", () => {
-  route();
+onSwitch(start);
+onMove(() => {
+  if (!route()) return;
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
 });
+ignoreDoublePresses();
 acceptDrops();
 start();

@@ -1,80 +1,72 @@
-// Who is watching, and their record of films. Every change is announced, and can be undone.
+// Who is watching in this tab, and their record of films.
 
-import { get, post, ref, unless } from "./api.js";
-import { attempt, toast } from "./parts/toast.js";
-import { count, label } from "./words.js";
+import { get, turns, unless } from "./api.js";
 
 const KEY = "reelgraph.name";
 const changes = new EventTarget();
-let byId = new Map();
+const tabs = new BroadcastChannel("reelgraph");
+const nextTurn = turns();
+let byMovie = new Map();
 
 export const person = {
-  name: localStorage.getItem(KEY) ?? "me",
-  record: [], // oldest first
-  inData: false, // one of the loaded data's users, who has ratings but no record
+  name: "",
+  record: [], // the latest first
+  // The ids of films, until the page is closed. These are never stored.
+  skipped: new Set(),
+  passed: new Set(),
+  explained: new Set(),
 
   get isKnown() {
-    return this.inData || this.record.length > 0;
+    return this.record.length > 0;
   },
 };
 
-export const entryOf = (id) => byId.get(id);
+/** The row of the record that counts for a film. */
+export const entryOf = (id) => byMovie.get(id);
 
 export const onChange = (listener, signal) => changes.addEventListener("change", listener, { signal });
 
-export function rename(name) {
-  person.name = name;
+export const onSwitch = (listener) => changes.addEventListener("switch", listener);
+
+/** As on the server, neither case nor Unicode form tells two people apart. */
+export const folded = (name) => name.normalize("NFKC").toUpperCase().toLowerCase();
+
+export const isYou = (name) => folded(name) === folded(person.name);
+
+/** A user's name as it can stand in a sentence. */
+export const named = (name) =>
+  /^\d+$/.test(name) ? `user\u00a0${name}` : folded(name) === "me" ? `“${name}”` : name;
+
+export const called = (name) => (name === "you" || isYou(name) ? "you" : named(name));
+
+/** This tab keeps the name, and a new tab starts with it. `renamed` is the same person's old one. */
+export function watchAs(name, renamed) {
+  sessionStorage.setItem(KEY, name);
   localStorage.setItem(KEY, name);
+  Object.assign(person, { name, record: [], skipped: new Set(), passed: new Set(), explained: new Set() });
+  byMovie = new Map();
+  changes.dispatchEvent(new CustomEvent("switch", { detail: renamed }));
 }
 
 export async function loadRecord() {
-  const user = person.name;
-  const record = await unless([404], get("export", { user }));
-  const inData = !record && Boolean(await unless([404], get("taste", { user, n: 1 })));
-  if (user !== person.name) return;
-  person.inData = inData;
-  keep(record?.rows ?? []);
-}
-
-export const rate = (film, stars) =>
-  change(film, `You gave ${film.title} ${count(stars, "star")}.`, "rate", { stars });
-
-export const markSeen = (film) => change(film, `${film.title} is marked as seen.`, "seen");
-
-export function remove(entry) {
-  const message = `${entry.title} is removed from your films.`;
-  if (entry.movie_id) return change(entry, message, "unrate");
-  return attempt(async () => {
-    await post("unrate", { user: person.name, movie: entry.imdb_id ?? label(entry) });
-    keep(person.record.filter((other) => other !== entry));
-    toast(message);
-  });
-}
-
-function change({ movie_id: id }, message, verb, fields) {
-  const user = person.name;
-  const before = entryOf(id);
-
-  async function send(verb, fields) {
-    const { rows } = await post(verb, { user, movie: ref(id), ...fields });
-    const others = person.record.filter((entry) => entry.movie_id !== id);
-    if (user === person.name) keep(verb === "unrate" ? others : [...others, ...rows]);
-  }
-
-  async function undo() {
-    if (before?.rating) return send("rate", { stars: before.rating });
-    if (verb !== "unrate") await send("unrate"); // first, as a mere "seen" never replaces a rating
-    if (before) await send("seen");
-  }
-
-  return attempt(async () => {
-    await send(verb, fields);
-    toast(message, { label: "Undo", run: undo });
-  });
-}
-
-function keep(record) {
-  person.record = record;
-  byId = new Map(record.map((entry) => [entry.movie_id, entry]));
+  const isLatest = nextTurn();
+  const rows = (await unless([404], get("record", { user: person.name })))?.rows ?? [];
+  if (!isLatest()) return;
+  person.record = rows;
+  byMovie = new Map(rows.filter((row) => row.movie_id && !row.outranked).map((row) => [row.movie_id, row]));
   changes.dispatchEvent(new Event("change"));
 }
+
+/** After a change to someone's record: show it here, and in their other tabs. */
+export function announce(user, newName) {
+  tabs.postMessage({ user, newName });
+  return loadRecord();
+}
+
+person.name = sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? "me";
+sessionStorage.setItem(KEY, person.name);
+tabs.onmessage = ({ data: { user, newName } }) => {
+  if (!isYou(user)) return;
+  if (newName) watchAs(newName, user);
+  else loadRecord().catch(() => {}); // the other tab shows any failure
+};

@@ -1,17 +1,19 @@
 // One film in the programme: its stars, its reasons, and what can be done with it.
 
-import { called } from "../company.js";
+import { markSeen } from "../changes.js";
 import { button, fill, h } from "../dom.js";
-import { markSeen } from "../person.js";
+import { called, person } from "../person.js";
 import { path } from "./path.js";
 import { forecast, rater } from "./stars.js";
-import { genresOf, imdbLink, reasonsOf, titleOf } from "./titles.js";
+import { factsOf, imdbLink, reasonsOf, titleOf } from "./titles.js";
 
-/** `explained` holds the ids of the films whose paths are open, so that they outlast a new list. */
-export function card(film, { explained, skip }) {
+export function card(film, { skip, moreLike }) {
   const id = film.movie_id;
+  const { explained } = person; // the films whose paths are open, which outlast a new list
   const drawing = h(".drawing");
   const why = button(".outline.why", "Why?", () => explain(!explained.has(id)), { "data-key": "why" });
+  const action = (key, label, run) =>
+    button(".quiet", label, () => run(film), { "data-key": key, "data-once": true });
 
   function explain(isOpen) {
     explained[isOpen ? "add" : "delete"](id);
@@ -24,16 +26,16 @@ export function card(film, { explained, skip }) {
     "article.card",
     { "data-id": id, "aria-label": film.title },
     h("span.rank", { "aria-hidden": "true" }, film.rank),
-    h("header", h("h3", titleOf(film)), genresOf(film)),
+    h("header", h("h3", titleOf(film)), factsOf(film)),
     film.stars !== null && h(".verdict", forecast(film), film.stars_by_user && members(film.stars_by_user)),
     reasonsOf(film),
     h(
       ".actions",
       why,
-      button(".quiet", "Seen it", () => markSeen(film), { "data-key": "seen" }),
-      button(".quiet", "Not tonight", () => skip(film), { "data-key": "skip" }),
-      imdbLink(film),
-      h(".own", h("small", { "aria-hidden": "true" }, "Rate"), rater(film)),
+      action("seen", "Seen it", markSeen),
+      action("skip", "Not tonight", skip),
+      action("like", "More like this", moreLike),
+      h(".own", imdbLink(film), rater(film)),
     ),
     drawing,
   );

@@ -1,109 +1,105 @@
-// Bringing ratings from elsewhere: a file that is dropped or picked, its report, and its doubtful matches.
+// Sending files of ratings, asking what the server could not tell from them, and taking an import back.
 
-import { post, ref, upload } from "../api.js";
+import { ApiError, upload } from "../api.js";
+import { offer, undo, undoable } from "../changes.js";
 import { button, dialog, fill, form, h } from "../dom.js";
-import { loadRecord, person } from "../person.js";
+import { announce, named, person } from "../person.js";
 import { count, prose } from "../words.js";
+import { report } from "./import-report.js";
 import { loading, problem } from "./states.js";
+import { attempt, toast } from "./toast.js";
 
-export function importButton() {
-  const input = h("input", { type: "file", hidden: true });
-  input.addEventListener("change", () => {
-    if (input.files.length) importFile(input.files[0]);
-    input.value = "";
-  });
-  return h(
-    "span",
-    button(".outline", "Import your ratings", () => input.click()),
-    input,
+const MOST_BYTES = 25e6; // the server's limit. A browser cannot read a refusal that comes during the upload.
+const MOST_KEPT = 2e6; // characters that fit in the tab's storage, which is some 50,000 films
+const KEY = "reelgraph.import";
+
+/** `files` are [path, File]. */
+export function importFiles(files) {
+  const user = person.name;
+  const tops = [...new Set(files.map(([path]) => path.split("/")[0]))];
+  const name = tops.length > 1 ? count(tops.length, "file") : tops[0];
+  const body = h("div", { "aria-live": "polite" });
+  const leave = () => box.close();
+  const done = button(".solid", "Done", leave);
+  const foot = h(".done", done);
+  const box = dialog(`Import for ${named(user)}`, h("p.note", name), body, foot);
+  const shown = new AbortController();
+  box.addEventListener("close", () => shown.abort());
+
+  async function send(options) {
+    fill(body, loading());
+    try {
+      if (files.reduce((sum, [, file]) => sum + file.size, 0) > MOST_BYTES)
+        throw new ApiError(413, `That is over ${MOST_BYTES / 1e6} MB, which no export of ratings is.`);
+      const answer = await upload("import", { user, ...options }, files);
+      const step =
+        answer.undo && keep({ message: `Imported ${name} for ${named(user)}.`, token: answer.undo, user });
+      await announce(user);
+      if (!box.open) return step ? offer(step) : toast(`${name} had nothing new.`);
+      fill(body, report(answer, shown.signal));
+      if (step) {
+        foot.prepend(button(".outline", "Undo this import", () => attempt(() => undo(step).then(leave))));
+        box.addEventListener("close", () => offer(step));
+      }
+    } catch (error) {
+      if (!box.open)
+        return toast(`${name} was not imported.`, { label: "See why", run: () => importFiles(files) });
+      fill(
+        body,
+        question(error, tops.length, (more) => send({ ...options, ...more })),
+      );
+    }
+    (body.querySelector("input") ?? done).focus();
+  }
+
+  send({});
+}
+
+/** The last import stays on offer, also after a reload. */
+export function lastImport() {
+  const step = kept();
+  const attributes = { title: step?.message, "data-once": true };
+  return (
+    step?.user === person.name &&
+    button(".quiet", "Undo the last import", () => attempt(() => undo(step)), attributes)
   );
 }
 
-export function acceptDrops() {
-  const invite = (isOver) => document.body.classList.toggle("dropping", isOver);
-  addEventListener("dragover", (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    invite(true);
-  });
-  addEventListener("dragleave", (event) => event.relatedTarget || invite(false));
-  addEventListener("drop", (event) => {
-    invite(false);
-    if (!event.dataTransfer.files.length) return;
-    event.preventDefault();
-    importFile(event.dataTransfer.files[0]);
-  });
+export const dropLastImport = () => sessionStorage.removeItem(KEY);
+
+const kept = () => JSON.parse(sessionStorage.getItem(KEY));
+
+function keep(step) {
+  dropLastImport();
+  if (step.token.length < MOST_KEPT) sessionStorage.setItem(KEY, JSON.stringify(step));
+  return undoable(step);
 }
 
-function importFile(file) {
-  const body = h("div", { "aria-live": "polite" });
-  const box = dialog(file.name, body, h("form.done", { method: "dialog" }, h("button.solid", "Done")));
+addEventListener("undone", ({ detail }) => detail.token === kept()?.token && dropLastImport());
 
-  async function send(scale) {
-    const fields = new FormData();
-    fields.set("file", file);
-    fields.set("user", person.name);
-    if (scale) fields.set("scale", scale);
-    body.replaceChildren(loading());
-    try {
-      const answer = await upload("import", fields);
-      await loadRecord();
-      fill(body, report(answer));
-    } catch (error) {
-      const needsScale = "scale" in (error.options ?? {});
-      fill(body, needsScale ? askForScale(error, send) : problem(error, () => send(scale)));
-    }
-    box.querySelector("input, button").focus();
-  }
-
-  send();
-}
-
-function askForScale(error, send) {
-  const value = error.options.scale;
-  const input = h("input", { type: "number", min: 1, step: "any", required: true, value });
+function question(error, files, send) {
+  const options = error.options ?? {};
+  if (options.seen)
+    return [
+      h("p", prose(error.cause)),
+      h(
+        ".ask",
+        button(".outline", "I have seen them all", () => send({ seen: true })),
+      ),
+    ];
+  if (!("scale" in options)) return problem(error, () => send({}));
+  // The answer would hold for every file, and another may be out of five.
+  if (files > 1)
+    return [h("p", prose(error.cause)), h("p", "Import that file by itself, to say what it is out of.")];
+  const input = h("input", { type: "number", min: 1, step: "any", required: true, value: options.scale });
   return [
     h("p", "These ratings do not seem to be out of five. What is the highest that one could be?"),
     h("p.note", prose(error.cause)),
-    form(".ask", () => send(input.value), h("label", "Rated out of", input), h("button.outline", "Import")),
-  ];
-}
-
-function report({ rows: [{ user, matched, unmatched, skipped, doubts }], notes }) {
-  const figures = Object.entries({ matched, unmatched, skipped });
-  return [
-    h(
-      "ul.figures",
-      figures.map(([name, n]) => h("li", h("strong", n.toLocaleString("en")), ` ${name}`)),
+    form(
+      ".ask",
+      () => send({ scale: input.value }),
+      h("label", "Rated out of", input),
+      h("button.outline", "Import"),
     ),
-    notes.map((note) => h("p.note", prose(note))),
-    doubts.length > 0 && [
-      h("h3", `${count(doubts.length, "film")} worth a look`),
-      h(
-        "ul.doubts",
-        doubts.map((doubt) => question(user, doubt)),
-      ),
-    ],
   ];
-}
-
-function question(user, { row, film, movie_id: id, doubt }) {
-  const outcome = h("small", doubt);
-  const answers = [
-    button(".chip", "Yes", () => answer(0, ref(id), "Confirmed.")),
-    button(".chip", "No", () => answer(1, "none", "Left unmatched.")),
-  ];
-
-  async function answer(chosen, movie, result) {
-    try {
-      await post("match", { user, row, movie });
-      await loadRecord();
-      answers.forEach((element, at) => (element.ariaPressed = String(at === chosen)));
-      fill(outcome, result);
-    } catch (error) {
-      fill(outcome, prose(error.message));
-    }
-  }
-
-  return h("li", h("p", "Is ", h("cite", row), " the film ", h("cite", film), "?", outcome), answers);
 }

@@ -1,6 +1,6 @@
 // A film's reasons as a graph of four ranks: who, their films, what those share with it, and the film.
 
-import { entryOf } from "../person.js";
+import { called, entryOf } from "../person.js";
 import { listing } from "../words.js";
 
 const LESSER = 2; // genres at most
@@ -21,16 +21,22 @@ export function graphOf(film, listed) {
     const via = node(`${reason.kind}:${reason.name ?? ""}`, { rank: 2, kind: "entity", ...between(reason) });
     link(via, end);
     reason.films.forEach((id, at) => {
-      const caption = opinion(reason, id);
-      const own = node(`film:${id}`, { rank: 1, kind: "film", label: reason.titles[at], caption });
-      link(node(`who:${reason.who}`, { rank: 0, kind: "who", label: reason.who }), own);
+      const who = called(reason.who);
+      const own = node(`film:${id}`, {
+        rank: 1,
+        kind: "film",
+        label: reason.titles[at],
+        opinions: new Set(),
+      });
+      own.caption = [...own.opinions.add(opinion(who, reason, id))].join(", ");
+      link(node(`who:${who}`, { rank: 0, kind: "who", label: who }), own);
       link(own, via);
     });
   }
 
   const sharers = (genre) => [...listed.keys()].filter((id) => listed.get(id).includes(genre));
   const shared = film.genres
-    .filter((genre) => sharers(genre).length && !nodes.has(`genre:${genre}`))
+    .filter((genre) => genre !== "IMAX" && sharers(genre).length && !nodes.has(`genre:${genre}`))
     .sort((a, b) => sharers(b).length - sharers(a).length)
     .slice(0, LESSER);
   for (const genre of shared) {
@@ -54,11 +60,12 @@ function between({ kind, name, text }) {
   if (kind === "described") return { label: name, caption: "in common" };
   if (["popular", "rising", "votes", "plot"].includes(kind)) return { label: text };
   if (kind === "next") return { label: "Watched in a row" };
+  if (text.startsWith("close to")) return { label: "Much alike" };
   return { label: kind === "traits" ? "Shared traits" : "Similar audience" };
 }
 
-function opinion(reason, id) {
-  const rating = reason.who === "you" && entryOf(id)?.rating;
+function opinion(who, reason, id) {
+  const rating = who === "you" && entryOf(id)?.rating;
   if (rating) return `you gave ${rating} ★`;
-  return ["watched", "next"].includes(reason.kind) ? "watched" : "liked";
+  return `${who} ${["watched", "next"].includes(reason.kind) ? "watched" : "liked"}`;
 }

@@ -1,28 +1,18 @@
-// Draws why a film is suggested. CSS places the labels, across or down, and the SVG joins them where they fall.
+// Draws why a film is suggested. CSS places the labels, and the SVG joins them where they fall.
 
-import { get, ref } from "../api.js";
 import { fill, h, svg } from "../dom.js";
+import { filmOf } from "../films.js";
 import { graphOf } from "./path-graph.js";
-
-const genres = new Map(); // by film
 
 export function path(film) {
   const figure = h("figure.path");
   const ids = [...new Set(film.paths.flatMap((reason) => reason.films))];
-  const draw = () => {
-    const graph = graphOf(film, new Map(ids.map((id) => [id, genres.get(id) ?? []])));
+  const withGenres = async (id) => [id, (await filmOf(id).catch(() => null))?.genres ?? []];
+  Promise.all(ids.map(withGenres)).then((genres) => {
+    const graph = graphOf(film, new Map(genres));
     fill(figure, diagram(graph), legend(graph));
-  };
-  const unknown = ids.filter((id) => !genres.has(id));
-  if (unknown.length)
-    Promise.allSettled(unknown.map(learnGenres)).then(draw); // the path stands without them
-  else draw();
+  });
   return figure;
-}
-
-async function learnGenres(id) {
-  const { rows } = await get("genres", { movie: ref(id) });
-  genres.set(id, rows[0].listed);
 }
 
 function diagram({ nodes, links, text }) {
@@ -40,11 +30,11 @@ function diagram({ nodes, links, text }) {
 
   const observer = new ResizeObserver(() => {
     if (!element.isConnected) return observer.disconnect();
-    const isDown = getComputedStyle(element).flexDirection === "column";
-    const lesserFirst = links.toSorted((a, b) => Boolean(b.isLesser) - Boolean(a.isLesser));
+    const shown = links.filter(({ from }) => boxes.get(from).offsetParent); // a phone has no room for who
+    const lesserFirst = shown.toSorted((a, b) => Boolean(b.isLesser) - Boolean(a.isLesser));
     fill(
       wires,
-      lesserFirst.map((link) => wire(link, boxes, wires.getBoundingClientRect(), isDown)),
+      lesserFirst.map((link) => wire(link, boxes, wires.getBoundingClientRect())),
     );
   });
   for (const watched of [element, ...boxes.values()]) observer.observe(watched);
@@ -56,14 +46,10 @@ function box({ kind, label, caption }) {
 }
 
 /** Straight out of one tier, a curve across the gap, and straight into the next, so that no label is crossed. */
-function wire({ from, to, isLesser }, boxes, origin, isDown) {
-  const [start, end, side, breadth] = isDown
-    ? ["top", "bottom", "left", "width"]
-    : ["left", "right", "top", "height"];
+function wire({ from, to, isLesser }, boxes, origin) {
   const measure = (element) => {
-    const rect = element.getBoundingClientRect();
-    const middle = rect[side] + rect[breadth] / 2 - origin[side];
-    return { start: rect[start] - origin[start], end: rect[end] - origin[start], middle };
+    const { left, right, top, height } = element.getBoundingClientRect();
+    return { start: left - origin.left, end: right - origin.left, middle: top + height / 2 - origin.top };
   };
   const [a, b] = [from, to].map((node) => measure(boxes.get(node)));
   const [leaves, arrives] = [
@@ -71,7 +57,7 @@ function wire({ from, to, isLesser }, boxes, origin, isDown) {
     measure(boxes.get(to).parentNode).start,
   ];
   const half = (leaves + arrives) / 2;
-  const at = (along, { middle }) => (isDown ? `${middle},${along}` : `${along},${middle}`);
+  const at = (along, { middle }) => `${along},${middle}`;
   const d = `M${at(a.end, a)} L${at(leaves, a)} C${at(half, a)} ${at(half, b)} ${at(arrives, b)} L${at(b.start, b)}`;
   return svg("path", isLesser ? { d, class: "lesser" } : { d, pathLength: 1, "--rank": from.rank });
 }

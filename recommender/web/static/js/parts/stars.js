@@ -1,11 +1,12 @@
 // Stars to read, and stars to give.
 
+import { rate } from "../changes.js";
 import { button, h } from "../dom.js";
-import { entryOf, rate } from "../person.js";
+import { entryOf } from "../person.js";
 import { count } from "../words.js";
 
 const HALVES = Array.from({ length: 10 }, (_, at) => (at + 1) / 2);
-const STEPS = { ArrowLeft: -0.5, ArrowDown: -0.5, ArrowRight: 0.5, ArrowUp: 0.5, Home: -5, End: 5 };
+const STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, Home: -10, End: 10 }; // in halves
 
 const stars = (value) => h("span.stars", { "aria-hidden": "true", "--stars": value });
 const brief = (value) => Number(value.toFixed(1));
@@ -21,7 +22,10 @@ export function forecast({ stars: value, low, high }) {
   );
 }
 
-/** Ten half stars and one tab stop. The arrows only choose, since a rating may send the film away. */
+/**
+ * Ten half stars. The tab stop is their frame, so Enter stores nothing until a key has chosen some stars.
+ * `onRated` is told whether they were stored.
+ */
 export function rater(film, onRated) {
   const given = entryOf(film.movie_id)?.rating ?? 0;
   const picture = stars(given);
@@ -32,34 +36,41 @@ export function rater(film, onRated) {
       "aria-label": count(value, "star"),
       "aria-pressed": String(value === given),
       title: count(value, "star"),
-      tabindex: value === (given || 3) ? 0 : -1,
+      tabindex: -1,
       onpointerenter: () => show(value),
-      onfocus: ({ target }) => target.matches(":focus-visible") && show(value),
-      onkeydown: (event) => choose(event, value),
+      onfocus: () => show(value),
     }),
   );
 
-  function choose(event, from) {
+  function onkeydown(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const value = /^[1-5]$/.test(event.key) ? Number(event.key) : from + STEPS[event.key];
-    if (Number.isNaN(value)) return;
+    const [from, step] = [halves.indexOf(event.target) + 1 || given * 2, STEPS[event.key]];
+    const moved = step > 0 ? Math.floor(from) + step : Math.ceil(from) + step; // a rating may be 3.75
+    const to = /^[1-5]$/.test(event.key) ? event.key * 2 : moved;
+    if (Number.isNaN(to)) return;
     event.preventDefault();
-    const next = halves[Math.min(Math.max(value, 0.5), 5) * 2 - 1];
-    for (const half of halves) half.tabIndex = half === next ? 0 : -1;
-    next.focus();
+    halves[Math.min(Math.max(to, 1), 10) - 1].focus();
   }
 
-  const rest = () => show(given);
-  return h(
+  const frame = h(
     ".rater",
     {
       role: "toolbar",
+      tabindex: 0,
       "aria-label": `Rate ${film.title}`,
+      "aria-description": `${given ? count(given, "star") : "Not rated"}. Choose with the arrows or 1 to 5.`,
       "data-key": "rate",
-      onpointerleave: rest,
-      onfocusout: rest,
+      "data-once": true,
+      onkeydown,
+      onpointerleave: () => show(given),
+      onfocusin: ({ target }) => (frame.tabIndex = target === frame ? 0 : -1), // so that Shift+Tab leaves
+      onfocusout: () => {
+        frame.tabIndex = 0;
+        show(given);
+      },
     },
     picture,
     halves,
   );
+  return frame;
 }

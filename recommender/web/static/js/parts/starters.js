@@ -1,22 +1,30 @@
-// A strip of well-known films that divide people. A frame keeps its film until that is rated or passed.
+// A strip of well-known films to rate. A frame keeps its film until that is rated or passed, and the next
+// one follows from all the answers so far.
 
-import { get } from "../api.js";
-import { button, h } from "../dom.js";
+import { get, ref } from "../api.js";
+import { button, h, select } from "../dom.js";
 import { entryOf, onChange, person } from "../person.js";
 import { live } from "./states.js";
 import { rater } from "./stars.js";
 import { filmLink } from "./titles.js";
 
-const FRAMES = 4;
-const MOST = 1000; // that the API gives
-const passed = new Set();
+const MOST = 1000; // films that the API takes
 
-export function starters(signal) {
+export function starters({ genres }, signal) {
   const strip = h(".strip");
-  const isOpen = (film) => film && !passed.has(film.movie_id) && !entryOf(film.movie_id);
-  let frames = Array(FRAMES).fill(null);
+  const size = matchMedia("(max-width: 46rem)").matches ? 2 : 4;
+  const isOpen = (film) => film && !person.passed.has(film.movie_id) && !entryOf(film.movie_id);
+  let frames = Array(size).fill(null);
 
-  const fetch = () => get("starters", { user: person.name, n: Math.min(passed.size + 2 * FRAMES, MOST) });
+  const genre = select({ "aria-label": "The genre of the films to rate" }, "Any genre", genres, () => {
+    frames.fill(null);
+    refresh();
+  });
+
+  function fetch() {
+    const skip = [...person.passed].slice(-MOST).map(ref);
+    return get("starters", { user: person.name, n: 2 * size, skip, genre: genre.value });
+  }
 
   function render({ rows }) {
     const fresh = rows.filter(
@@ -30,20 +38,24 @@ export function starters(signal) {
 
   function frame(film) {
     const pass = () => {
-      passed.add(film.movie_id);
+      person.passed.add(film.movie_id);
       refresh();
     };
     return h(
       ".frame",
       { "data-id": film.movie_id },
       h("span.year", film.year),
-      h("h3", filmLink(film.movie_id, film.title)),
+      h("h2", filmLink(film.movie_id, film.title)),
       rater(film),
-      button(".quiet", "Not seen", pass, { "data-key": "pass", "aria-label": `Not seen: ${film.title}` }),
+      button(".quiet", "Not seen", pass, {
+        "data-key": "pass",
+        "data-once": true,
+        "aria-label": `Not seen: ${film.title}`,
+      }),
     );
   }
 
   const refresh = live(strip, fetch, render);
   onChange(refresh, signal);
-  return strip;
+  return [genres.length > 0 && genre, strip];
 }

@@ -2,6 +2,7 @@
 
 import { query } from "../api.js";
 import { h } from "../dom.js";
+import { duration } from "../words.js";
 
 export const filmLink = (id, text) => h("a", { href: `#/film${query({ id })}`, "data-key": "title" }, text);
 
@@ -12,7 +13,10 @@ export const titleOf = (film) => [
   yearOf(film),
 ];
 
-export const genresOf = (film) => h("p.genres", film.genres.join(" · "));
+export function factsOf({ genres, facts: { runtime, countries, language, certificate } }, isWhole) {
+  const more = isWhole ? [countries.join(", "), language?.split("|")[0], certificate] : [];
+  return h("p.genres", [...genres, runtime && duration(runtime), ...more].filter(Boolean).join(" · "));
+}
 
 export function imdbLink({ imdb_id: id, title }) {
   if (!id) return null;

@@ -1,51 +1,48 @@
 // One line at the foot of the window: what has just happened, and what can be done about it.
 
-import { button, fill, h, isTyping } from "../dom.js";
-import { prose } from "../words.js";
+import { button, fill, h } from "../dom.js";
+import { plain, prose } from "../words.js";
 
 const SHOWN_MS = 12_000;
 const region = document.querySelector("#toast");
 let timer;
-let undo = null;
 
 /** An `action` is { label, run }. */
 export function toast(message, action) {
   const act = () => {
-    dismiss();
+    fill(region);
     attempt(action.run);
   };
-  undo = action?.label === "Undo" ? act : null;
+  keepOnTop();
   fill(
     region,
     h("p", prose(message)),
-    action && button(".link", action.label, act, undo ? { title: "Ctrl+Z or ⌘Z" } : {}),
-    button(".close", "×", dismiss, { "aria-label": "Dismiss" }),
+    action && button(".link", action.label, act, { "data-once": true }),
+    button(".close", "×", () => fill(region), { "aria-label": "Dismiss" }),
   );
   linger();
 }
 
-/** Do something that may fail. If it does, say why, and offer another try if that could help. */
+/** Do something, and resolve to whether it worked. If not, say why, and perhaps offer another try. */
 export async function attempt(run) {
   try {
     await run();
+    return true;
   } catch (error) {
-    toast(error.message, error.isPassing && { label: "Try again", run });
+    toast(plain(error.message), error.isPassing && { label: "Try again", run });
+    return false;
   }
 }
 
 function linger() {
   clearTimeout(timer);
-  timer = setTimeout(() => (region.matches(":hover, :focus-within") ? linger() : dismiss()), SHOWN_MS);
+  timer = setTimeout(() => (region.matches(":hover, :focus-within") ? linger() : fill(region)), SHOWN_MS);
 }
 
-function dismiss() {
-  undo = null;
-  fill(region);
+/** Nothing outside an open dialog can be reached. */
+function keepOnTop() {
+  const host = [...document.querySelectorAll("dialog[open] .done")].at(-1) ?? document.body;
+  if (region.parentNode !== host) host.append(region);
 }
 
-addEventListener("keydown", (event) => {
-  const isEditing = isTyping(event) && event.target.value;
-  if (!undo || isEditing || event.key !== "z" || !(event.ctrlKey || event.metaKey)) return;
-  event.preventDefault();
-  undo();
-});
+addEventListener("close", keepOnTop, true);

@@ -1,48 +1,44 @@
-// One film: what the person would make of it, how its audience sees it, and the films most like it.
+// One film: what it is about, what the person would make of it, and the films most like it.
 
-import { get, ref, unless } from "../api.js";
-import { attributed } from "../company.js";
+import { get, query, unless } from "../api.js";
+import { markSeen, remove } from "../changes.js";
 import { button, h } from "../dom.js";
+import { filmOf } from "../films.js";
 import { path } from "../parts/path.js";
+import { standing } from "../parts/standing.js";
 import { forecast, rater } from "../parts/stars.js";
 import { live } from "../parts/states.js";
-import { genresOf, imdbLink, reasonsOf, titleOf, yearOf } from "../parts/titles.js";
-import { entryOf, markSeen, onChange, person, remove } from "../person.js";
+import { factsOf, imdbLink, titleOf, yearOf } from "../parts/titles.js";
+import { entryOf, onChange, person } from "../person.js";
+import { address } from "../place.js";
 import { count, label, listing, percent } from "../words.js";
 
+const LISTED = 10; // films in tonight's list
 const PERCEIVED = 6; // genres shown, besides any others that are listed
 
-export function filmView({ address, signal }) {
-  const movie = ref(address.get("id") ?? "");
+export function filmView({ signal }) {
+  const id = address().parameters.get("id") ?? "";
   const body = h(".film");
 
   async function fetch() {
-    const user = person.name;
+    const movie = { movie_id: id };
     const first = (answer) => answer?.rows[0];
-    const [plain, genres, similar, prediction, suggested] = await Promise.all([
-      get("recommend", { among: movie, model: "popular" }).then(first), // a list of one, for its IMDb id
-      unless([409], get("genres", { movie })).then(first),
-      get("similar", { movie, n: 8 }),
-      person.isKnown && unless([409], get("predict", { user, movie })).then(first),
-      person.isKnown && get("recommend", { user, among: movie }).then(first),
+    const [film, genres, similar, why] = await Promise.all([
+      filmOf(id),
+      unless([409], get("genres", movie)).then(first),
+      get("similar", { ...movie, n: 8 }),
+      person.isKnown && !entryOf(id)?.rating && get("why", { ...movie, user: person.name }).then(first),
     ]);
-    const film = { title: "An unlisted film", genres: genres?.listed ?? [], ...genres, ...plain };
-    return {
-      film,
-      genres,
-      similar: similar.rows,
-      prediction,
-      suggested: suggested && attributed(suggested, [user]),
-    };
+    return { film, genres, similar: similar.rows, why };
   }
 
-  function render({ film, genres, similar, prediction, suggested }) {
+  function render({ film, genres, similar, why }) {
     if (!signal.aborted) document.title = `${label(film)} · Reelgraph`;
     return [
-      h("header", h("h1", film.title, yearOf(film)), genresOf(film)),
-      opinion(film, prediction),
-      suggested && h("section", h("h2.kicker", "From you to here"), reasonsOf(suggested), path(suggested)),
-      h(".columns", likeIt(similar), genres && audience(genres)),
+      h("header", h("h1", film.title, yearOf(film)), factsOf(film, true), subject(film)),
+      opinion(film, why),
+      why && !entryOf(id) && explanation(why),
+      h(".columns", likeIt(film, similar), genres && audience(genres)),
     ];
   }
 
@@ -50,42 +46,72 @@ export function filmView({ address, signal }) {
   return body;
 }
 
-function opinion(film, prediction) {
+/** Each name and tag leads to tonight's list for it. */
+function subject({ directors, actors, facts: { plot, tags } }) {
+  const link = (selector, wishes, text) => h(selector, { href: `#/${query(wishes)}` }, text);
+  const people = (role, names) =>
+    names.length > 0 &&
+    h(
+      "p.credits",
+      `${role} `,
+      names.map((person, at) => [at > 0 && ", ", link("a", { person }, person)]),
+    );
+  return [
+    plot && h("p.plot", plot),
+    people("Directed by", directors),
+    people("With", actors),
+    tags.length > 0 &&
+      h(
+        "ul.chips.tags",
+        { "aria-label": "Tags" },
+        tags.map((about) => h("li", link("a.chip", { about }, about))),
+      ),
+  ];
+}
+
+/** A film that has a rating has no `why`, and data of views alone predicts no stars. */
+function opinion(film, why) {
   const entry = entryOf(film.movie_id);
   const own = entry?.rating
     ? `You gave it ${count(entry.rating, "star")}`
     : entry
       ? "Seen, not rated"
       : "Your rating";
-  const hasStars = film.stars !== null; // data of views alone predicts none
-  const [action, run] = entry ? ["Remove", () => remove(entry)] : ["Seen it", () => markSeen(film)];
+  const [action, run] = entry ? ["Remove", () => remove(film)] : ["Seen it", () => markSeen(film)];
   return h(
     ".opinion",
     { "data-id": "opinion" },
-    hasStars &&
-      h(
-        "div",
-        h("h2.kicker", "Predicted"),
-        prediction ? forecast(prediction) : h("p.note", "Rate any film to see."),
-      ),
-    prediction &&
-      h("div", h("h2.kicker", "Chance you like it"), h("strong", percent(prediction.like_probability))),
+    why?.stars > 0 && [
+      h("div", h("h2.kicker", "Predicted"), forecast(why)),
+      h("div", h("h2.kicker", "Chance you like it"), h("strong", percent(why.like_probability))),
+    ],
     h("div", h("h2.kicker", own), rater(film)),
-    h(".actions", button(".quiet", action, run, { "data-key": "seen" }), imdbLink(film)),
+    h(".actions", button(".quiet", action, run, { "data-key": "seen", "data-once": true }), imdbLink(film)),
   );
 }
 
-function likeIt(films) {
+function explanation(why) {
+  const paths = why.paths.filter((reason) => reason.films.length);
+  return h(
+    "section",
+    h("h2", why.rank && why.rank <= LISTED ? "Why this?" : "Why not this?"),
+    standing(why),
+    paths.length > 0 && path({ ...why, paths }),
+  );
+}
+
+function likeIt({ movie_id: like }, films) {
   const item = (film) =>
     h(
       "li",
       h("h3", titleOf(film)),
-      film.shared.length ? h("p.genres", `Also ${listing(film.shared)}`) : genresOf(film),
+      film.shared.length ? h("p.genres", `Also ${listing(film.shared)}`) : factsOf(film),
     );
   return h(
     "section",
     h("h2", "Films like it"),
     films.length ? h("ol.similar", films.map(item)) : h("p.note", "None yet."),
+    h("a.outline", { href: `#/${query({ like })}` }, "More like this, for tonight"),
   );
 }
 
@@ -100,8 +126,7 @@ function audience({ listed, probabilities }) {
       h("small", percent(share)),
       h("span.bar", { "--share": share }),
     );
-  const note = shown.length
-    ? "How likely each genre is, judging only by its audience."
-    : "Too few people have rated it to tell.";
+  const note = "How likely each genre is, judging only by its audience.";
+  if (!shown.length) return null;
   return h("section", h("h2", "Listed and perceived"), h("p.note", note), h("ol.perceived", shown.map(item)));
 }

@@ -4,7 +4,7 @@ import { get, query, unless } from "../api.js";
 import { h } from "../dom.js";
 import { empty, live } from "../parts/states.js";
 import { onChange, person } from "../person.js";
-import { listing } from "../words.js";
+import { count, listing, notesOf } from "../words.js";
 
 const KINDS = [
   { kind: "director", heading: "Directors", filter: "person" },
@@ -25,7 +25,7 @@ function render(answer) {
     return empty(
       "Nothing to go on yet",
       "After a few ratings, your favourites and leanings appear here.",
-      start,
+      h(".ways", start),
     );
   }
   const of = (kind) => answer.rows.filter((row) => row.kind === kind);
@@ -35,14 +35,14 @@ function render(answer) {
       h("h2.kicker", heading),
       h(
         "ol",
-        of(kind).map((row) => favourite(row, filter)),
+        of(kind).map((row) => favourite(row, filter, Math.max(...of(kind).map(({ liked }) => liked)))),
       ),
     ),
   );
   return [
     h("p.lede", columns.length ? "Who and what turn up most in the films you liked." : "No favourites yet."),
     h(".favourites", columns),
-    answer.notes.map((note) => h("p.note", note)),
+    notesOf(answer.notes),
     of("trait").length > 0 && [
       h("h2", "Where you stand"),
       h("p.lede", "Each line is a way in which audiences differ. Its middle is the average viewer."),
@@ -51,12 +51,13 @@ function render(answer) {
   ];
 }
 
-function favourite({ name, liked, out_of: known, films }, filter) {
+/** Bars compare with the longest: of a thousand films, even a favourite has few. */
+function favourite({ name, liked, films }, filter, most) {
   return h(
     "li",
     h("a", { href: `#/${query({ [filter]: name })}`, title: `Tonight’s list, with ${name}` }, name),
-    h("small", { title: "Of the liked films for which this is known" }, `${liked} of ${known}`),
-    h("span.bar", { "--share": liked / known }),
+    h("small", count(liked, "film")),
+    h("span.bar", { "--share": liked / most }),
     h("cite", films.join(" · ")),
   );
 }
