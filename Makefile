@@ -25,7 +25,7 @@ test-long: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet -c constraints.txt -e ".[bench]"
 	$(BIN)/pip install --quiet --no-deps rectools==0.19.0
-	for name in peers reading genres traits graph walk serving live commands imdb ranking "traits accuracy"; do \
+	for name in peers reading genres traits graph walk serving live commands imdb cluster ranking "traits accuracy"; do \
 		$(BIN)/python -m benchmarks.$$name || exit; done
 
 lint: $(INSTALLED)

@@ -6,9 +6,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+import pyarrow.parquet
 from platformdirs import user_cache_path
 
-SHAPES = {"10m-shape": (70_000, 10_700, 10_000_000), "32m-shape": (200_000, 87_000, 32_000_000)}
+SHAPES = {
+    "10m-shape": (70_000, 10_700, 10_000_000),
+    "32m-shape": (200_000, 87_000, 32_000_000),
+    "netflix-shape": (480_000, 18_000, 100_000_000),
+}
+PART = 1_000_000  # ratings in a file, where there are more than any MovieLens set has
 GENRES = "Action Adventure Animation Children Comedy Crime Documentary Drama Fantasy Film-Noir Horror Musical"
 GENRES = np.array(f"{GENRES} Mystery Romance Sci-Fi Thriller War Western".split())
 NICHES, TRAITS = 300, 8
@@ -66,9 +72,13 @@ def write(folder: Path, users, movies, ratings):
         "rating": (np.round(stars * 2) / 2).clip(0.5, 5),
         "timestamp": rng.integers(8 * 10**8, 17 * 10**8, len(user)),
     }
-    pyarrow.csv.write_csv(
-        pa.table(table), folder / "ratings.csv", pyarrow.csv.WriteOptions(quoting_header="none")
-    )
+    if in_parts := ratings > 50 * PART:  # by time, as a service writes them, so each has most of the users
+        for number, rows in enumerate(np.array_split(table["timestamp"].argsort(), ratings // PART)):
+            part = pa.table({name: column[rows] for name, column in table.items()})
+            pyarrow.parquet.write_table(part, folder / f"ratings-{number:03}.parquet")
+    else:
+        options = pyarrow.csv.WriteOptions(quoting_header="none")
+        pyarrow.csv.write_csv(pa.table(table), folder / "ratings.csv", options)
 
     words = made_up_words(rng)
     names = zip(
@@ -82,10 +92,11 @@ def write(folder: Path, users, movies, ratings):
     }
     pd.DataFrame(catalogue).to_csv(folder / "movies.csv", index=False)
 
-    tags = pd.DataFrame(table).iloc[::TAGGED].drop(columns="rating")
-    # A niche has its usual tags, and there is a long tail of others.
-    numbers = niche[movie[::TAGGED]] * 50 + rng.zipf(1.25, len(tags)) % 150_000
-    first, second = (np.array(words)[part % len(words)] for part in (numbers, numbers // 7))
-    tags.assign(tag=np.char.add(np.char.add(first, " "), second)).to_csv(folder / "tags.csv", index=False)
+    if not in_parts:
+        tags = pd.DataFrame(table).iloc[::TAGGED].drop(columns="rating")
+        # A niche has its usual tags, and there is a long tail of others.
+        numbers = niche[movie[::TAGGED]] * 50 + rng.zipf(1.25, len(tags)) % 150_000
+        first, second = (np.array(words)[part % len(words)] for part in (numbers, numbers // 7))
+        tags.assign(tag=np.char.add(np.char.add(first, " "), second)).to_csv(folder / "tags.csv", index=False)
     ids = catalogue["movieId"]
     pd.DataFrame({"movieId": ids, "imdbId": ids * FILM_EVERY}).to_csv(folder / "links.csv", index=False)

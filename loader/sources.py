@@ -9,14 +9,19 @@ import pandas as pd
 from loader.core.dataset import Dataset
 from loader.core.errors import DataError, UsageError
 from loader.core.messages import Message, Option
+from loader.core.notes import folded
 from loader.formats import downloads, hetrec, movielens
 from loader.formats.assemble import Source
 from loader.formats.imdb import files as imdb
 from loader.formats.own import tables
+from loader.formats.own.parts import InParts
+from loader.formats.own.pile import Pile
 from loader.formats.own.properties import typed
 from loader.formats.sample import films as sample
 from loader.join.adding import with_views
 from loader.join.joining import join
+from loader.join.parts import read_parts
+from loader.tables.cells import Table
 from loader.tables.files import File, Location, file_at, files_in, files_of
 from loader.tables.options import Options
 from loader.titles.matching import TitleIndex
@@ -52,8 +57,12 @@ def read(
     ]
     extras = [extra for extra in extras if not is_imdb(extra) and not any(extra is log for log in logs)]
 
-    main = _read(source, cache, rated=True, options=options)
-    if main.dataset.ratings.empty and not logs:
+    pile = None
+    if folder := in_parts(source, options, adding=False):
+        main = Source(read_parts(_label(source), folder, options, pile := Pile()))
+    else:
+        main = _read(source, cache, rated=True, options=options)
+    if main.dataset.ratings.empty and not (logs or pile):
         name = main.dataset.name
         raise DataError(
             f"{name} has movies but no ratings or views.",
@@ -70,25 +79,40 @@ def read(
     if logs:
         views = read_more(logs, Options(encoding=options.encoding), TitleIndex.build(dataset.movies))
         dataset = with_views(dataset, views)
+    if pile:
+        pile.add(dataset.ratings)
+        on_disk = pile.sorted(notes)
+        notes = folded([*dataset.notes, *notes])
+        dataset = replace(dataset, ratings=main.dataset.ratings, on_disk=on_disk, notes=())
     scale, properties = options.scale or main.dataset.scale, typed(dataset.properties)
     return replace(
         dataset, notes=(*dataset.notes, *notes), properties=properties, scale=scale, is_own=main.is_own
     )
 
 
-def read_more(sources: Sequence[Location | File], options: Options, stored: TitleIndex) -> Dataset:
+def read_more(sources: Sequence[Location | File | Table], options: Options, stored: TitleIndex) -> Dataset:
     """Read a user's tables, whose rows may name the `stored` movies. `tables.read` says what they give."""
-    parts: list[File | pd.DataFrame] = []
+    parts: list[File | Table | pd.DataFrame] = []
     for source in sources:
-        if isinstance(source, pd.DataFrame):
+        if isinstance(source, pd.DataFrame | Table):
             parts.append(source)
             continue
         if not isinstance(source, File) and not _path(source).exists():
             raise DataError(f"There is no file or folder {source}.")
         files = files_of(source) if isinstance(source, File) else files_in(_path(source))
         parts += tables.tables_among(options.encoded(files))
-    name = " + ".join(source.name if isinstance(source, File) else _label(source) for source in sources)
+    name = " + ".join(
+        source.name if isinstance(source, File | Table) else _label(source) for source in sources
+    )
     return tables.read(name, parts, rated=True, options=options, stored=stored).dataset
+
+
+def in_parts(source: object, options: Options, *, adding: bool) -> InParts | None:
+    if not isinstance(source, str | Path) or not (folder := _path(source)).is_dir():
+        return None
+    files = files_in(folder)
+    is_public = hetrec.recognises(files) or movielens.is_original(files)
+    return None if is_public else InParts.of(folder, options, adding=adding)
 
 
 def is_imdb(location: object) -> bool:

@@ -59,7 +59,10 @@ class Catalogue:
     @classmethod
     def from_dataset(cls, dataset: Dataset, audiences: Array | None = None) -> Catalogue:
         """`audiences` has each movie's number of users, if that is known already."""
-        audiences = Ratings.rows_of(dataset).one_each().counts() if audiences is None else audiences
+        if audiences is None:
+            audiences = np.sum(
+                [Ratings.rows_of(batch).one_each().counts() for batch in dataset.batches()], axis=0
+            )
         index = TitleIndex.build(dataset.movies, audiences)
         return cls(index, Graph.from_dataset(dataset), index.originals())
 

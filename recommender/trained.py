@@ -16,7 +16,7 @@ from recommender.models.ratings import Ratings
 from recommender.models.registry import MODELS
 from recommender.models.rule import Rule
 from recommender.models.training import Training
-from recommender.models.traits.model import Traits, has_stars, no_stars
+from recommender.models.traits.model import Traits, no_stars
 from recommender.models.walk.model import Walk
 from recommender.store.protocol import State, new_id
 
@@ -52,6 +52,8 @@ class Trained:
 
     @classmethod
     def fit(cls, state: State, catalogue: Catalogue, training: Training) -> Trained:
+        from tqdm import tqdm
+
         own = (
             state.load_id,
             new_id(),
@@ -60,11 +62,14 @@ class Trained:
             catalogue,
             training.once(Audience.fit),
         )
-        has_data = {"traits": has_stars(training.ratings), "next": can_fit(training)}
-        models = {
-            name: training.once(model.fit) if has_data.get(name, True) else None
-            for name, model in MODELS.items()
-        }
+        has_data = {"traits": training.totals.has_stars, "next": can_fit(training)}
+        models: dict[str, Any] = dict.fromkeys(MODELS)
+        # The models that `blend` builds on come first, so that each step is one model's.
+        names = [name for name in reversed(MODELS) if has_data.get(name, True)]
+        names.sort(key=["next", "blend"].__contains__)
+        for name in (progress := tqdm(names, "Training", leave=False, disable=None, delay=1, unit="model")):
+            progress.set_postfix_str(name, refresh=False)
+            models[name] = training.once(MODELS[name].fit)
         return cls(dict(zip(SAVED, own, strict=True)) | models)
 
     def extended(self, films: Dataset, revision: int) -> Trained:

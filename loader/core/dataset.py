@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from loader.core.properties import Properties
 from loader.core.schema import ACTOR, DIRECTOR, GENRE, KINDS, MOVIE_COLUMNS, RATING_COLUMNS, Kind
+
+
+class OnDisk(NamedTuple):
+    """Ratings and views that are too many to hold."""
+
+    folder: object  # it is deleted once nothing refers to it
+    batches: list[Path]  # Parquet files of whole users, in the order of their ids
+    user_ids: pd.Index
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,7 @@ class Dataset:
     properties: Properties = field(default_factory=dict)
     scale: float | None = None  # the top of the scale that the ratings had before they became stars, or LIKES
     is_own: bool = False  # a user's own tables, and no public data set
+    on_disk: OnDisk | None = None  # if so, `ratings` is empty, and `batches` has them
 
     @classmethod
     def of(
@@ -53,18 +64,28 @@ class Dataset:
 
     @property
     def user_ids(self) -> pd.Index:
-        return self.ratings["user_id"].cat.categories
+        return self.on_disk.user_ids if self.on_disk else self.ratings["user_id"].cat.categories
+
+    def batches(self) -> Iterator[Dataset]:
+        """The same films with each run of users, whose ratings are in memory."""
+        if not self.on_disk:
+            yield self
+        for path in self.on_disk.batches if self.on_disk else ():
+            ratings = _aligned(
+                _typed(pd.read_parquet(path), RATING_COLUMNS), pd.Index(self.movies["movie_id"])
+            )
+            yield replace(self, ratings=ratings, on_disk=None)
+
+    def entity_counts(self) -> dict[str, int]:
+        return {kind.table: self.links[kind][kind.id_column].nunique() for kind in (ACTOR, DIRECTOR, GENRE)}
 
     def counts(self) -> dict[str, int]:
-        entities = {
-            kind.table: self.links[kind][kind.id_column].nunique() for kind in (ACTOR, DIRECTOR, GENRE)
-        }
         views = int(self.ratings["rating"].isna().sum())
         return {
             "users": len(self.user_ids),
             "movies": len(self.movies),
             "ratings": len(self.ratings) - views,
-            **entities,
+            **self.entity_counts(),
             "views": views,
         }
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -91,6 +91,14 @@ class Ragged:
         order = np.argsort(rows, kind="stable")
         return cls(values[order].astype(np.int32), starts_of(np.bincount(rows, minlength=count)))
 
+    @classmethod
+    def joined(cls, parts: Sequence[Ragged]) -> Ragged:
+        """Their rows, one part after another."""
+        if len(parts) == 1:
+            return parts[0]
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(np.concatenate([part.values for part in parts]), starts_of(lengths))
+
     def __len__(self) -> int:
         return len(self.starts) - 1
 
@@ -112,9 +120,9 @@ class Ragged:
         """Each row's part of an array that is parallel to `values`."""
         return [parallel[start:end] for start, end in pairwise(self.starts.tolist())]
 
-    def first(self, n: int) -> Ragged:
-        """With only the first `n` values of each row."""
-        kept = np.arange(len(self.values)) - self.starts[self.rows] < n
+    def first(self, n: int | Array) -> Ragged:
+        """With only the first `n` values of each row. Each row may have an `n` of its own."""
+        kept = np.arange(len(self.values)) < (self.starts[:-1] + n)[self.rows]
         return Ragged(self.values[kept], starts_of(np.minimum(self.lengths, n)))
 
     def gather(self, rows: Array) -> Array:

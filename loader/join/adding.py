@@ -10,7 +10,7 @@ import pandas as pd
 
 from loader.core.dataset import Dataset
 from loader.core.events import Event, Events
-from loader.core.packed import runs
+from loader.core.packed import runs, starts_of
 from loader.core.schema import RATING_COLUMNS
 from loader.formats.assemble import positions
 from loader.formats.own.events import Read, together
@@ -44,6 +44,13 @@ def in_parts(films: Dataset, rows: int) -> Iterator[Dataset]:
     links = pd.concat([table["movie_id"] for table in films.links.values()]).value_counts()
     for first, last in runs(1 + links.reindex(ids, fill_value=0).to_numpy(), rows):
         yield only_films(films, ids[first:last].tolist())
+
+
+def in_batches(ratings: pd.DataFrame, rows: int) -> Iterator[pd.DataFrame]:
+    """Runs of whole users, each with about so many rows. There is always one."""
+    lengths = np.bincount(ratings["user_id"].cat.codes, minlength=1)
+    starts = starts_of(lengths)
+    return (ratings[starts[first] : starts[last]] for first, last in runs(lengths, rows + 1))
 
 
 def titled(films: Dataset) -> Dataset:

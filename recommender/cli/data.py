@@ -111,10 +111,16 @@ def detach(recommender: Recommender) -> Rows[Any]:
 
 @command()
 def train(
-    recommender: Recommender, like_from: LikeFrom = None, seed: Seed = None, changes: Set = None
+    recommender: Recommender,
+    like_from: LikeFrom = None,
+    seed: Seed = None,
+    changes: Set = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Train on the workers of this Dask scheduler.")
+    ] = None,
 ) -> Rows[Any]:
     """Fit every model, and write the weights to the graph. Settings last until they are changed."""
-    return recommender.train(like_from=like_from, seed=seed, set=changes)
+    return recommender.train(like_from=like_from, seed=seed, set=changes, cluster=cluster)
 
 
 @command()

@@ -50,7 +50,7 @@ class RecentlyPopular:
     @classmethod
     def fit(cls, training: Training, memory: float, likes: int, heavy: float) -> RecentlyPopular:
         """With `likes`, only those count. `heavy` holds back a day on which a user rated many films."""
-        ratings = training.in_order()
+        ratings = training.once(_in_order)
         assert ratings.times is not None
         _, moments, sizes = np.unique(np.floor(ratings.times), return_inverse=True, return_counts=True)
         weights = np.exp((np.cumsum(sizes) / len(moments) - 1) / memory)[moments]
@@ -116,3 +116,7 @@ def climb(
                         break
                     best = best | {name: value}
     return best
+
+
+def _in_order(training: Training) -> Ratings:
+    return training.ratings.in_order()

@@ -155,4 +155,4 @@ class GenreTest:
 
     @cached_property
     def _bernoulli(self) -> Bernoulli:
-        return Bernoulli.of(self._data.ratings)
+        return Bernoulli.of(self._data.blocks)

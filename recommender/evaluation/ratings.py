@@ -23,7 +23,7 @@ from recommender.models.ratings import FEWEST_STARS
 from recommender.models.settings import SETTINGS
 from recommender.models.training import Training
 from recommender.models.traits.drift import drift
-from recommender.models.traits.model import Traits, has_stars, no_stars
+from recommender.models.traits.model import Traits, no_stars
 from recommender.models.traits.thresholds import Forecast
 
 BANDS = {"0": (0, 0), "1": (1, 1), "2-7": (2, 7), "8+": (8, np.inf)}  # a movie's training ratings
@@ -38,7 +38,7 @@ def ratings(data: Training, options: Experiment) -> Report[RatingAccuracy]:
     most = SETTINGS["traits.rank"].most
     if not all(0 <= traits <= most for traits in options.traits):
         raise UsageError(Option("traits"), f" lists whole numbers from 0 to {most}.")
-    if not has_stars(data.ratings):
+    if not data.totals.has_stars:
         raise no_stars()
     rated = data.ratings.rated()
     options = replace(options, folds=options.folds and Folds(*(fold.rated() for fold in options.folds)))

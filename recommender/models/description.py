@@ -96,13 +96,14 @@ class Description:
     @cached_property
     def topics(self) -> Array:
         """The leading components of the themes. A row has nearly unit length, unless little is known."""
-        from recommender.models.numerics.products import Operator
+        from recommender.models.numerics.products import Rows
         from recommender.models.numerics.solvers import leading_components
 
         if not self.themes.shape[1]:
             return np.zeros((self.themes.shape[0], 0), np.float32)
-        left, values, _ = leading_components(Operator.of(self.themes), TOPICS + 1, np.random.default_rng(0))
-        topics = (left * values)[:, 1:]  # the first is only how usual a film's words are
+        themes = Rows.of(self.themes)
+        right = leading_components(themes, TOPICS + 1, np.random.default_rng(0)).right
+        topics = themes @ right[:, 1:]  # the first is only how usual a film's words are
         scaled: Array = topics / np.sqrt(np.vecdot(topics, topics) + 0.01)[:, None]
         return scaled
 

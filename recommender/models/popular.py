@@ -13,7 +13,7 @@ from recommender.models.explaining import Cause, UserHistory
 from recommender.models.extension import Extension
 from recommender.models.facts import FactTable
 from recommender.models.protocol import Scope, Scores
-from recommender.models.ratings import Ratings, is_view
+from recommender.models.ratings import Ratings, is_like, is_view
 from recommender.models.training import Training
 
 LEFT = "of the films that are left"  # in every reason that is a last resort
@@ -28,11 +28,8 @@ class Popular:
 
     @classmethod
     def fit(cls, training: Training) -> Popular:
-        ratings, views = training.ratings, is_view(training.ratings.stars)
-        likes = ratings.likes(training.like_from).counts().astype(np.float32)
-        return cls(
-            likes, ratings.where(views).counts() if views.any() else None, _voted(training.graph.facts)
-        )
+        likes, views = training.blocks.sum(_likes_and_views, training.like_from)
+        return cls(likes.astype(np.float32), views if views.any() else None, _voted(training.graph.facts))
 
     def extended(self, to: Extension) -> Popular:
         viewers = None if self.viewers is None else to.by_movie(self.viewers)
@@ -69,6 +66,11 @@ class Popular:
             return None
         average = f", which average {self.facts.average[movie]:.1f}" if self.facts.average[movie] else ""
         return Cause("votes", f"has {votes:,} outside {'vote' if votes == 1 else 'votes'}{average}")
+
+
+def _likes_and_views(block: Ratings, like_from: float) -> tuple[Array, Array]:
+    likes, views = (block.counts(marks) for marks in (is_like(block.stars, like_from), is_view(block.stars)))
+    return likes, views.astype(np.int64)
 
 
 def _voted(facts: FactTable) -> FactTable | None:

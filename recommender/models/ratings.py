@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from loader.core.packed import Array, Ragged, starts_of
+from loader.core.packed import Array, Ragged, runs, starts_of
+from recommender.models.numerics.blocks import Blocks
 from recommender.models.numerics.sparse import Sparse, sparse
 from recommender.models.times import DAY, ordered
 
@@ -26,6 +27,7 @@ FEWEST_STARS = 0.5
 SEEN_STARS = 3.5  # what a movie that was seen or watched once counts as
 LIKE_FROM = 4.0
 DISLIKE_UP_TO = 2.0
+BLOCK = 2**21  # ratings. What is worked out for each rating then takes some megabytes at a time.
 FEW = 32  # up to this many users, plain NumPy is quicker than loading Numba
 ENOUGH = 1000  # ratings with stars, or with times, to learn from where most of the data has none
 
@@ -48,8 +50,8 @@ def is_like(stars: Array, like_from: float) -> Array:
     return marks
 
 
-def are_enough(marks: Array) -> bool:
-    return bool(np.count_nonzero(marks) >= min(ENOUGH, len(marks) / 2))
+def are_enough(some: int, of_all: int) -> bool:
+    return bool(some >= min(ENOUGH, of_all / 2))
 
 
 def as_stars(stars: Array) -> Array:
@@ -78,6 +80,13 @@ class Ratings:
         both = zip(times, histories, strict=False)
         when = [own.get(movie, np.nan) for own, history in both for movie in history]
         return cls(Ragged(movies, starts), stars, n_movies, np.array(when) if times else None)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Ratings]) -> Ratings:
+        """Their users, one part after another."""
+        movies, stars = Ragged.joined([part.movies for part in parts]), [part.stars for part in parts]
+        times = [np.full(len(part.stars), np.nan) if part.times is None else part.times for part in parts]
+        return cls(movies, np.concatenate(stars), parts[0].n_movies, np.concatenate(times))
 
     @classmethod
     def from_dataset(cls, dataset: Dataset, *, by_arrival: bool = False) -> Ratings:
@@ -139,11 +148,14 @@ class Ratings:
         return np.zeros(len(self.stars), bool) if self.times is None else ~np.isnan(self.times)
 
     def has_times(self) -> bool:
-        return self.times is not None and are_enough(self.dated())
+        return self.times is not None and are_enough(int(self.dated().sum()), len(self.stars))
+
+    def only_dated(self) -> Ratings:
+        return self if (marks := self.dated()).all() else self.where(marks)
 
     def in_order(self) -> Ratings:
         """The ratings that have a time, with each user's from the first to the last."""
-        dated = self if (marks := self.dated()).all() else self.where(marks)
+        dated = self.only_dated()
         if dated.times is None or not len(dated.times):
             return dated
         own = zip(dated.movies.starts.tolist(), dated.movies.split(dated.times), strict=False)
@@ -183,11 +195,19 @@ class Ratings:
         at, _ = self.movies.spans(users)
         return self._at(at, starts_of(self.movies.starts[users + 1] - self.movies.starts[users]))
 
+    def run(self, first: int, last: int) -> Ratings:
+        """The users from `first` to before `last`, without a copy."""
+        starts = self.movies.starts[first : last + 1]
+        return self._at(slice(starts[0], starts[-1]), starts - starts[0])
+
+    def blocks(self) -> Blocks[Ratings]:
+        """For training on this machine."""
+        return Blocks([[self.run(*span) for span in runs(self.movies.lengths, BLOCK)] or [self]])
+
     def batches(self, size: int) -> Iterator[tuple[int, Ratings]]:
         """Runs of `size` users, each with its first user's position."""
         for first in range(0, len(self), size):
-            starts = self.movies.starts[first : first + size + 1]
-            yield first, self._at(slice(starts[0], starts[-1]), starts - starts[0])
+            yield first, self.run(first, first + size)
 
     def sums(self, values: Array, table: Array) -> Array:
         """For each user, Σ value × table[movie]."""
@@ -198,10 +218,14 @@ class Ratings:
         parts = zip(self.movies.split(values), self.movies.split(self.movies.values), strict=True)
         return np.array([weights @ table.take(own, axis=0) for weights, own in parts])
 
-    def evening_out(self) -> Array:
-        """A weight for each rating, about 1 on average, that holds back the heavy users."""
+    def length_sums(self) -> Array:
+        """Of the histories' lengths, and of their square roots."""
         lengths = np.maximum(self.movies.lengths, 1)
-        weights = np.sqrt(lengths**-0.5 / np.average(lengths**-0.5, weights=lengths))
+        return np.array([lengths.sum(), np.sqrt(lengths).sum()])
+
+    def evening_out(self, length_sums: Array) -> Array:
+        """A weight for each rating that holds back the heavy users. Over all users, it is about 1."""
+        weights = np.sqrt(np.maximum(self.movies.lengths, 1) ** -0.5 * length_sums[0] / length_sums[1])
         return np.repeat(weights.astype(np.float32), self.movies.lengths)
 
     def matrix(self, values: Array | None = None) -> Sparse:
@@ -211,3 +235,11 @@ class Ratings:
     def _at(self, at: Array | slice, starts: Array) -> Ratings:
         times = None if self.times is None else self.times[at]
         return Ratings(Ragged(self.movies.values[at], starts), self.stars[at], self.n_movies, times)
+
+
+Weighing = Callable[[Ratings], Array]  # gives a value for each rating
+
+
+def squares(ratings: Ratings, weighing: Weighing) -> Array:
+    """For each movie, the sum of its squared values."""
+    return ratings.counts(weighing(ratings) ** 2)

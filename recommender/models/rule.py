@@ -15,8 +15,10 @@ from loader.core.schema import ACTOR, AFFINE_KINDS, DIRECTOR, GENRE
 from recommender.models.explaining import Cause, UserHistory
 from recommender.models.extension import Extension
 from recommender.models.graph import Graph
+from recommender.models.numerics.blocks import Blocks
 from recommender.models.numerics.sparse import sparse
 from recommender.models.numerics.top import NEVER
+from recommender.models.popular import Popular
 from recommender.models.protocol import Scope, Scores
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
@@ -54,7 +56,7 @@ class Likeability:
 
     @classmethod
     def fit(cls, training: Training) -> Likeability:
-        graph, likes = training.graph, training.ratings.likes(training.like_from).counts()
+        graph, likes = training.graph, training.once(Popular.fit).likes
         reach = np.bincount(graph.links.values, likes[graph.links.rows], len(graph)).astype(np.int64)
         return cls.of(graph, training.like_from, reach, int(training.setting("rule.favourites")))
 
@@ -65,6 +67,7 @@ class Likeability:
 
     def __call__(self, histories: Ratings) -> Affine:
         parts = [self._favourites(batch.likes(self.like_from)) for _, batch in histories.batches(64)]
+        parts = parts or [self._favourites(histories)]
         lengths, entities, likeability = (np.concatenate(column) for column in zip(*parts, strict=True))
         return Affine(Ragged(entities, starts_of(lengths)), likeability)
 
@@ -91,8 +94,8 @@ class Likeability:
         return lengths, self.order[places], shared / likes.movies.lengths[users]
 
 
-def favourites_in(training: Training) -> Affine:
-    return training.once(Likeability.fit)(training.ratings)
+def favourites_in(training: Training) -> Blocks[Affine]:
+    return training.blocks.map(training.once(Likeability.fit))
 
 
 @dataclass(frozen=True)
@@ -107,18 +110,13 @@ class Rule:
         """affinity(a, b) = the mean over all users of likeability(u, a) × likeability(u, b)."""
         graph, affine = training.graph, training.once(favourites_in)
         width = len(graph)
-        admirers = sparse(affine.entities, width, affine.likeability).tocsc()
-        keys, movies = _pairs_by_movie(graph, np.diff(admirers.indptr) > 0)
+        keys, movies = _pairs_by_movie(graph, affine.sum(_admirers, width) > 0)
         keys, pair_of = np.unique(keys, return_inverse=True)
-        a, b = np.divmod(keys, max(width, 1))
-        affinity = np.zeros(len(keys))
-        for first, second in PAIRED:
-            rows, columns = graph.span(first), graph.span(second)
-            block = np.flatnonzero(graph.is_of(first, a) & graph.is_of(second, b))
-            if len(block):
-                sums = (admirers[:, rows].T @ admirers[:, columns]).tocsr().sorted_indices()
-                affinity[block] = sums[a[block] - rows.start, b[block] - columns.start]
-        return cls._of(training.once(Likeability.fit), keys, affinity / len(affine.entities), pair_of, movies)
+        spans = [(graph.span(first), graph.span(second)) for first, second in PAIRED]
+        affinity = (
+            affine.sum(_products, *np.divmod(keys, max(width, 1)), spans, width) / training.totals.users
+        )
+        return cls._of(training.once(Likeability.fit), keys, affinity, pair_of, movies)
 
     def extended(self, to: Extension) -> Rule:
         """The pairs keep their affinities, and lead to the new films that have both."""
@@ -199,6 +197,21 @@ class Rule:
             scores[user] = np.bincount(terms.movie, terms.value, histories.n_movies)
         scores[scores == 0] = NEVER
         return scores
+
+
+def _admirers(affine: Affine, width: int) -> Array:
+    return np.bincount(affine.entities.values, minlength=width)
+
+
+def _products(affine: Affine, a: Array, b: Array, spans: list[tuple[slice, slice]], width: int) -> Array:
+    """Σ likeability(u, a) × likeability(u, b) over these users. `spans` has the kinds of the pairs."""
+    admirers, products = sparse(affine.entities, width, affine.likeability).tocsc(), np.zeros(len(a))
+    for rows, columns in spans:
+        own = np.flatnonzero((rows.start <= a) & (a < rows.stop) & (columns.start <= b) & (b < columns.stop))
+        if len(own):
+            sums = (admirers[:, rows].T @ admirers[:, columns]).tocsr().sorted_indices()
+            products[own] = sums[a[own] - rows.start, b[own] - columns.start]
+    return products
 
 
 def _pairs_by_movie(graph: Graph, admired: Array) -> tuple[Array, Array]:

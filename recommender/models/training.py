@@ -4,16 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Any, TypeVar, cast
 
 from loader.core.errors import UsageError
 from loader.core.messages import Option
 from loader.core.packed import Array
 from recommender.models.graph import Graph
+from recommender.models.numerics.blocks import Blocks
 from recommender.models.ratings import LIKE_FROM, Ratings
 from recommender.models.settings import SETTINGS
+from recommender.models.totals import Totals
 
 T = TypeVar("T")
+
+
+class _Elsewhere:
+    def __getattr__(self, name: str) -> Any:
+        raise UsageError("A model that reads `training.ratings` cannot be trained on a cluster.")
+
+
+ELSEWHERE = cast(Ratings, _Elsewhere())
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,7 @@ class Training:
     like_from: float = LIKE_FROM
     seed: int = 0
     changed: Mapping[str, float] = field(default_factory=dict)  # the SETTINGS that were given a value
+    on_workers: Blocks[Ratings] | None = None  # where they are, if `ratings` is ELSEWHERE
     _fitted: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -35,8 +47,13 @@ class Training:
     def setting(self, name: str) -> float:
         return self.changed.get(name, SETTINGS[name].default)
 
-    def in_order(self) -> Ratings:
-        return self.once(_in_order)
+    @cached_property
+    def blocks(self) -> Blocks[Ratings]:
+        return self.on_workers or self.ratings.blocks()
+
+    @cached_property
+    def totals(self) -> Totals:
+        return Totals.of(self.blocks)
 
     def once(self, fit: Callable[[Training], T]) -> T:
         """The result of `fit(self)`, kept so that models can build on each other at no further cost."""
@@ -48,7 +65,3 @@ class Training:
     def reuse(self, fit: Callable[[Training], T], fitted: T) -> None:
         """Have `once(fit)` give what was fitted earlier."""
         self._fitted[fit] = fitted
-
-
-def _in_order(training: Training) -> Ratings:
-    return training.ratings.in_order()

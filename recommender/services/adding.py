@@ -10,15 +10,17 @@ from typing import TYPE_CHECKING, Any
 from loader.core.entry import Entry, Identity
 from loader.core.errors import DataError, UsageError
 from loader.core.messages import Command, Option
+from loader.core.notes import folded
 from loader.formats.own import records
 from recommender.record import entry_for, with_new_matches
 from recommender.rows import Rows
 from recommender.services.data import Columns, downloads_folder
 from recommender.services.home import Home
-from recommender.store.batch import Batch
+from recommender.store.batch import Batch, Tally
 
 if TYPE_CHECKING:
     from loader.core.dataset import Dataset
+    from loader.formats.own.parts import InParts
     from loader.tables.files import File, Location
     from loader.tables.options import Options
     from recommender.catalogue import Catalogue
@@ -51,6 +53,7 @@ def add(
     """Add views, ratings, films and credits: all of them or none. Adding the same again changes nothing.
 
     A source is a table as `load` takes it, or a list of rows as dicts. The next list has it, with no `train`.
+    A folder of parts is added a stretch of parts at a time.
     The name "imdb", or a folder of IMDb's files, adds its films that have `min_votes`, in several batches.
     """
     if not sources:
@@ -81,19 +84,40 @@ def add(
     from loader.tables.options import Options
 
     options = Options(scale, columns, encoding, usual_scale)
-    return _add_tables(home, [*files, *records.frames(rows)], options)
+    if len(sources) == 1 and files:
+        from loader.sources import in_parts
+
+        if folder := in_parts(files[0], options, adding=True):
+            return _add_parts(home, folder, options)
+    return _added(*_add_tables(home, [*files, *records.frames(rows)], options))
 
 
-def _add_tables(home: Home, tables: list[Any], options: Options) -> Rows[Added]:
+def _add_parts(home: Home, folder: InParts, options: Options) -> Rows[Added]:
+    tally, notes = Tally(), list(folder.notes)
+    try:
+        for tables in folder.readings():
+            counts, own = _add_tables(home, tables, options, is_part=True)
+            tally, notes = tally + counts, notes + own
+    except DataError as error:
+        raise DataError(
+            error.message, " Earlier parts went in, and can be added again." * bool(tally)
+        ) from error
+    return _added(tally, folded(notes))
+
+
+def _add_tables(
+    home: Home, tables: list[Any], options: Options, *, is_part: bool = False
+) -> tuple[Tally, list[str]]:
+    """All or nothing, but for parts that are more than one batch."""
     from loader.formats.own.properties import typed
-    from loader.join.adding import events_in
+    from loader.join.adding import events_in, in_batches
     from loader.sources import read_more
     from recommender.news import news_in
 
     state, catalogue = home.catalogue()
     read = read_more(tables, options, catalogue.index)
-    if (rows := len(read.ratings) + sum(map(len, read.links.values()))) > MOST_ROWS:
-        cure = "Add it in parts, or give all of the data to ", Command("load"), "."
+    if (rows := len(read.ratings) + sum(map(len, read.links.values()))) > MOST_ROWS and not is_part:
+        cure = "Add it as a folder of parts, or give all of the data to ", Command("load"), "."
         raise DataError(
             f"{read.name} has {rows:,} events and links; one batch takes {MOST_ROWS:,}.", cure=cure
         )
@@ -101,11 +125,13 @@ def _add_tables(home: Home, tables: list[Any], options: Options) -> Rows[Added]:
     news = news_in(read, catalogue, notes, from_ids=not state.attached)
     properties = typed(read.properties, home.store.columns()) if read.properties else {}
     films = news if len(news.movies) else None
-    batch = Batch(events_in(read.ratings), films, properties, partial(_entry, catalogue, read))
-    tally = home.store.add(batch, state.load_id)
+    batch, tally = Batch({}, films, properties, partial(_entry, catalogue, read)), Tally(_counts(news))
+    for rows_of_users in in_batches(read.ratings, MOST_ROWS):
+        tally += home.store.add(replace(batch, events=events_in(rows_of_users)), state.load_id)
+        batch = replace(batch, films=None, properties={})
     if films is not None or read.movies["title"].notna().any():
         notes += _match_waiting_rows(home)
-    return _added({**tally, **_counts(news)}, notes)
+    return tally, notes
 
 
 def _add_imdb(home: Home, source: str, min_votes: int | None, refresh: bool) -> Rows[Added]:

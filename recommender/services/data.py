@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from loader.core.errors import NotReadyError
 from loader.core.messages import Command, Message, Option
-from loader.core.packed import Array, Strings
 from recommender.catalogue import Catalogue
-from recommender.models.ratings import Ratings
 from recommender.models.settings import DEFAULT, Changes, as_text, with_changes
-from recommender.models.times import DIARY
-from recommender.models.training import Training
 from recommender.record import matched
 from recommender.rows import Rows
 from recommender.services import saving
 from recommender.services.home import Home
+from recommender.services.reading import read_here, read_on_cluster
 from recommender.store.batch import Change
 from recommender.store.opening import EMBEDDED, open_store
 from recommender.store.protocol import TrainSettings, Weights
@@ -128,12 +123,17 @@ def _rematch(dataset: Dataset) -> Change:
 
 
 def train(
-    home: Home, *, like_from: float | None = None, seed: int | None = None, set: Changes = None
+    home: Home,
+    *,
+    like_from: float | None = None,
+    seed: int | None = None,
+    set: Changes = None,
+    cluster: str | None = None,
 ) -> Rows[Status]:
     """Fit every model, and write the weights to the graph. A like is `like_from` stars or more.
 
     A setting that is not given keeps its last value. At first, `like_from` is 4 and `seed` is 0.
-    `set` changes the models' settings, as in {"traits.rank": 16}.
+    `set` changes the models' settings, as in {"traits.rank": 16}. `cluster` is a Dask scheduler's address.
     """
     given: dict[str, Any] = {"like_from": like_from, "seed": seed}
     given = {name: value for name, value in given.items() if value is not None}
@@ -141,12 +141,17 @@ def train(
         store, kept = home.store, _kept_settings(home)
         settings = replace(kept, **given, changed=with_changes(kept.changed, set))
         state = store.state().require_loaded()
-        catalogue, training, user_ids = read_training(home, settings)
-        trained = Trained.fit(state, catalogue, training)
-        weights = Weights(
-            state.load_id, trained.train_id, user_ids, catalogue.index.ids, training, trained.saved
+        reading = (
+            nullcontext(read_here(home, settings))
+            if cluster is None
+            else read_on_cluster(home, settings, cluster)
         )
-        home.models.put(store, weights)
+        with reading as (catalogue, training, user_ids):
+            trained = Trained.fit(state, catalogue, training)
+            weights = Weights(
+                state.load_id, trained.train_id, user_ids, catalogue.index.ids, training, trained.saved
+            )
+            home.models.put(store, weights)
     notes = [
         Message("Trained with ", Option(name, value), ", as last time.")
         for name in ("like_from", "seed")
@@ -177,28 +182,6 @@ def status(home: Home) -> Rows[Status]:
         cause = "An earlier Reelgraph trained this, so the database has neither LEADS_TO edges nor the model."
         notes.append(Message(cause, " Run ", Command("train"), "."))
     return Rows(Status, [row], [*notes, *home.left_behind()])
-
-
-def read_training(home: Home, settings: TrainSettings) -> tuple[Catalogue, Training, Strings]:
-    """The catalogue, what models learn from, and the users' ids. The data set's memory is then free."""
-    dataset = home.store.read(timed=True)
-    ratings = _without_typing_dates(Ratings.from_dataset(dataset), dataset.user_ids.isin(home.store.people()))
-    if not len(ratings.stars):
-        raise NotReadyError("The data has no ratings or views left to learn from.")
-    catalogue = Catalogue.from_dataset(dataset, ratings.counts())
-    training = Training(
-        ratings, catalogue.graph, catalogue.original, settings.like_from, settings.seed, settings.changed
-    )
-    return catalogue, training, Strings.of(dataset.user_ids.tolist())
-
-
-def _without_typing_dates(ratings: Ratings, are_people: Array) -> Ratings:
-    """An import's dates say when its films were typed in, which is no sign of what rises or comes next."""
-    if ratings.times is None or not len(people := np.flatnonzero(are_people)):
-        return ratings
-    times, (rows, _) = ratings.times.copy(), ratings.movies.spans(people)
-    times[rows[ratings.take(people).same_day() > DIARY]] = np.nan
-    return replace(ratings, times=times)
 
 
 def _kept_settings(home: Home) -> TrainSettings:

@@ -14,8 +14,9 @@ from recommender.answers.reasons import listing
 from recommender.models.ratings import LIKE_FROM
 from recommender.models.settings import SETTINGS, Changes, as_text, with_changes
 from recommender.models.training import Training
-from recommender.services.data import Columns, read_training
+from recommender.services.data import Columns
 from recommender.services.home import Home
+from recommender.services.reading import read_here
 from recommender.store.protocol import TrainSettings
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def evaluate(
 
     user_ids: Sequence[str]
     if train is None or test is None:
-        catalogue, training, loaded_ids = read_training(
+        catalogue, training, loaded_ids = read_here(
             home, TrainSettings(chosen.like_from, chosen.seed, changed)
         )
         user_ids = list(loaded_ids)

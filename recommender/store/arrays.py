@@ -13,15 +13,17 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from types import UnionType
-from typing import Any, get_args, get_type_hints
+from typing import IO, Any, get_args, get_type_hints
 
 import numpy as np
 
 from loader.core.packed import Array
 
 ALIGNMENT = 64
+PIECE = 2**23  # bytes that are read at a time
 FOOTER = struct.Struct("<QI")
 SEALED = 1_000_000_000  # a whole file's modification time; any later write to it changes that
 
@@ -30,9 +32,38 @@ class DamagedFileError(Exception):
     """The file is not what `dump` gave for these types."""
 
 
+class Growing:
+    """A flat array for `dump` that is added to piece by piece. Once it is large, it waits in `folder`."""
+
+    def __init__(self, dtype: type, folder: Path) -> None:
+        from tempfile import SpooledTemporaryFile
+
+        self.dtype: np.dtype[Any] = np.dtype(dtype)
+        self.nbytes = 0
+        self._file = SpooledTemporaryFile(2 * PIECE, dir=str(folder))  # noqa: SIM115
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (self.nbytes // self.dtype.itemsize,)
+
+    def append(self, values: Array) -> None:
+        if self.nbytes + values.nbytes > 2 * PIECE:
+            self._file.rollover()  # or these would be copied in memory first
+        self.nbytes += self._file.write(np.ascontiguousarray(values, self.dtype).view(np.uint8).data)
+
+    def emptied(self) -> Iterator[bytes]:
+        with self._file:
+            self._file.seek(0)
+            yield from pieces_of(self._file)
+
+
+def pieces_of(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(PIECE), b"")
+
+
 def dump(tree: object) -> Iterator[bytes | memoryview]:
     """The file's content, piece by piece."""
-    arrays: list[Array] = []
+    arrays: list[Array | Growing] = []
     offsets: dict[int, int] = {}
     size = 0
 
@@ -42,7 +73,7 @@ def dump(tree: object) -> Iterator[bytes | memoryview]:
             node = {field.name: getattr(node, field.name) for field in fields(node)}
         if isinstance(node, dict):
             return {name: describe(child) for name, child in node.items()}
-        if not isinstance(node, np.ndarray):
+        if not isinstance(node, np.ndarray | Growing):
             return node
         if id(node) not in offsets:  # models share arrays, such as the graph's
             offsets[id(node)] = size
@@ -53,7 +84,8 @@ def dump(tree: object) -> Iterator[bytes | memoryview]:
     description = json.dumps(describe(tree)).encode()
     checksum = 0
     for array in arrays:
-        for piece in (array.ravel().view(np.uint8).data, bytes(-array.nbytes % ALIGNMENT)):
+        pieces: Any = array.emptied() if isinstance(array, Growing) else [array.ravel().view(np.uint8).data]
+        for piece in chain(pieces, [bytes(-array.nbytes % ALIGNMENT)]):
             yield piece
             checksum = zlib.crc32(piece, checksum)
     yield description + FOOTER.pack(len(description), zlib.crc32(description, checksum))

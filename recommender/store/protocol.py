@@ -6,6 +6,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
@@ -198,6 +199,18 @@ class Weights:
         return TrainSettings(self.training.like_from, self.training.seed, self.training.changed)
 
 
+# From some users' ids and every movie's, to those users' rows of `Dataset.ratings`. It can be pickled.
+ReadUsers = Callable[[list[str], list[str]], "pd.DataFrame"]
+
+
+class Cut(NamedTuple):
+    """The users as they were at one moment. Any process can read them, as often as it likes."""
+
+    sizes: dict[str, int]  # about how many events each has, in the order of their ids
+    people: list[str]
+    read: ReadUsers
+
+
 class Held(NamedTuple):
     """What a store has on one user, besides a person's entries."""
 
@@ -258,6 +271,9 @@ class Store(Protocol):
 
     def read(self, *, timed: bool = False) -> Dataset:
         """The data in bulk, with people's ratings and no properties. It has times only if `timed`."""
+
+    def cut(self) -> AbstractContextManager[Cut]:
+        """For as long as this is open, writes go on and do not show in it."""
 
     def films(self) -> Dataset:
         """As `read`, without the ratings and views."""

@@ -16,6 +16,7 @@ from recommender.models.genres.audience import Audience, labels_of
 from recommender.models.genres.bernoulli import Bernoulli
 from recommender.models.genres.ridge import Ridge
 from recommender.models.graph import Graph
+from recommender.models.numerics.blocks import itself
 from recommender.models.ratings import Ratings
 from tests.fixtures import training_of
 
@@ -29,7 +30,7 @@ def audience_of(dataset):
 @given(arrays(float, (4, 5), elements=st.sampled_from([0, 0.5, 1, 2.5, 3, 4, 4.5, 5])))
 def test_log_space_equals_the_literal_product_of_equation_2(stars):
     ratings = Ratings.of([{m: r for m, r in enumerate(row) if r} for row in stars], 5)
-    log_joint = Bernoulli.of(ratings).log_joint(LABELS, np.arange(5) < 4, np.array([4]))
+    log_joint = Bernoulli.of(ratings.blocks()).log_joint(LABELS, np.arange(5) < 4, np.array([4]))
     users, taught = range(4), range(4)
     for star in range(1, 6):
         v = np.ceil(stars) == star
@@ -45,7 +46,8 @@ def test_the_iterative_ridge_is_close_to_the_direct_solution():
     dataset = sample.read()
     ridge, (_, labels) = Ridge.fit(training_of(dataset)), labels_of(Graph.from_dataset(dataset))
     taught = np.arange(len(labels)) % 5 > 0
-    features = np.hstack([ridge.audiences.columns.toarray(), ridge.reception])
+    (rows,) = ridge.audiences.shares.gather(itself)
+    features = np.hstack([(rows @ np.eye(rows.width)).T, ridge.reception])
     kernel, means = features @ features[taught].T, labels[taught].mean(axis=0)
     direct = kernel @ np.linalg.solve(
         kernel[taught] + ridge.penalty * np.eye(taught.sum()), labels[taught] - means

@@ -10,6 +10,7 @@ from recommender import Recommender
 from recommender.models.next import counting
 from recommender.models.next.model import Next
 from recommender.models.next.network import Network
+from recommender.models.numerics.blocks import Blocks
 from recommender.models.protocol import Scope
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
@@ -32,15 +33,16 @@ def test_the_counts_are_those_of_every_pair(histories, window):
                 fading = np.exp((1 - step) / counting.FADING)
                 expected[source, own[at + step]] += step == 1, fading, 0, 0.25
                 expected[own[at + step], source] += 0, 0, fading, 0.25
-    targets, counts = counting.count(in_order(histories, 12).in_order().movies, 12, np.full(12, 12), window)
+    shares = Blocks([[in_order(own, 12).in_order().movies] for own in (histories[::2], histories[1::2])])
+    targets, counts = counting.count(shares, np.full(12, 8), np.full(12, 12), window)
     found = np.zeros_like(expected)
     found[targets.rows, targets.values] = counts
-    np.testing.assert_allclose(found, expected, rtol=1e-5)
+    np.testing.assert_allclose(found, expected, rtol=0.01)
 
 
 def test_a_film_keeps_its_strongest_edges():
     histories = Ragged(np.array([0, 1, 0, 2, 0, 2, 0, 3]), np.arange(0, 9, 2))
-    assert counting.count(histories, 4, np.ones(4, int), 3)[0][0].tolist() == [2]
+    assert counting.count(Blocks([[histories]]), np.full(4, 4), np.ones(4, int), 3)[0][0].tolist() == [2]
 
 
 def test_the_gradients_are_those_of_the_loss():

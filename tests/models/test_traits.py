@@ -4,14 +4,19 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 from scipy.special import ndtr
 
 from recommender import ReelgraphError
+from recommender.models.numerics.blocks import Blocks
+from recommender.models.numerics.products import Rows
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
 from recommender.models.traits import variational
 from recommender.models.traits.model import Traits
-from recommender.models.traits.thresholds import NOISES, Thresholds, half_star_of, noise_class
+from recommender.models.traits.priors import Prior
+from recommender.models.traits.sides import Beliefs, Shared, UserBeliefs, Users, updated_movies
+from recommender.models.traits.thresholds import NOISES, Thresholds, half_star_of, noise_class, star_counts
 from recommender.models.traits.users import UserPrior
 
 
@@ -70,20 +75,46 @@ def test_a_newcomers_one_trait_posterior_is_close_to_numerical_integration():
     assert person.covariances[0, 0, 0] == pytest.approx(variance, rel=0.3)
 
 
+ZEROS = np.zeros((6, 2), np.float32)
+
+
 def test_trainings_one_trait_posterior_is_close_to_numerical_integration():
-    half_stars = Ratings.of([dict(enumerate(LIKES))], 6).matrix(half_star_of(LIKES))
-    prior = variational.Prior.flat(np.zeros((1, 1), np.float32), None, np.array([1, 1e-6]))
-    person = variational._Side(half_stars, np.zeros((1, 2), np.float32), prior)
-    movies = variational._Side(
-        half_stars.T.tocsr(), np.column_stack([TRAITS, np.zeros(6, np.float32)]), prior
+    users = Users.of(
+        Rows.of(Ratings.of([dict(enumerate(LIKES))], 6).matrix(half_star_of(LIKES))), ZEROS[:1, :1]
     )
-    person.noises[:] = noise_class(1.0)
-    assert NOISES[person.noises[0]] == pytest.approx(1, abs=0.03)
+    shared = Shared(ZEROS[:1], np.float32([1, 1e-6]), 1.0)
+    movies, thresholds = (
+        Beliefs(np.column_stack([TRAITS, ZEROS[:, 0]]), ZEROS),
+        Thresholds.fit(star_counts(LIKES)),
+    )
+    person = UserBeliefs(ZEROS[:1], ZEROS[:1], np.ones(1))
+    assert NOISES[noise_class(1.0)] == pytest.approx(1, abs=0.03)
     for _ in range(10):
-        person.update(movies, Thresholds.fit(LIKES))
+        person = users.updated(person, shared, movies, (thresholds.values, thresholds.precisions))
+        person = person._replace(noises=np.ones(1))
     mean, variance = integrated()
     assert person.means[0, 0] == pytest.approx(mean, abs=0.25 * variance**0.5)
     assert person.variances[0, 0] == pytest.approx(variance, rel=0.25)
+
+
+def test_a_movie_learns_from_sums_what_a_user_learns_from_the_same_ratings():
+    rng, thresholds = np.random.default_rng(0), Thresholds.fit(np.ones(10, int))
+    table, halves = (
+        (thresholds.values, thresholds.precisions),
+        csr_array(rng.integers(1, 10, (5, 400), np.int8)),
+    )
+    own, other = (Beliefs(*(rng.random((2, rows, 4), np.float32) / 2)) for rows in halves.shape)
+    prior = Prior.flat(np.zeros((5, 1), np.float32), None, np.full(4, 0.3))
+    as_users = Users.of(Rows.of(halves), prior.features).updated(
+        UserBeliefs(*own, np.ones(5)), Shared(prior.weights, prior.variances, 1.0), other, table
+    )
+    parts = np.split(np.arange(400), [250])
+    raters = Blocks([[Users.of(Rows.of(halves.T.tocsr()[part]), None)] for part in parts])
+    beliefs = Blocks(
+        [[UserBeliefs(other.means[part], other.variances[part], np.ones(len(part)))] for part in parts]
+    )
+    as_movies = updated_movies(raters, beliefs, 1.0, table, own.means, prior)
+    np.testing.assert_allclose(as_movies, as_users[:2], atol=1e-4)
 
 
 STARS = st.sampled_from([0.5, 1, 2, 3, 3.7, 4, 4.5, 5])

@@ -8,11 +8,12 @@ from scipy.sparse import csr_array
 
 from loader.core.packed import Ragged, starts_of
 from loader.formats.sample import films as bundled
+from recommender.models.numerics.blocks import Blocks
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
 from recommender.models.walk import cooccurrence
 from recommender.models.walk.cooccurrence import Cooccurrence
-from recommender.models.walk.regression import FEWEST, fit_edges, ridge_weights
+from recommender.models.walk.regression import FEWEST, fit_edges
 from tests.fixtures import training_of
 
 FILMS = 12
@@ -21,14 +22,15 @@ FILMS = 12
 def random_gram(seed, kept):
     rng = np.random.default_rng(seed)
     x = (rng.random((FILMS, 20)) * (rng.random((FILMS, 20)) < 0.3)).astype(np.float32)
-    return Cooccurrence.of(csr_array(x), kept), x.astype(float) @ x.T, rng
+    shares = [[Cooccurrence.of(csr_array(users), kept)] for users in np.hsplit(x, [rng.integers(21)])]
+    return Blocks(shares), x.astype(float) @ x.T, rng
 
 
 @given(st.integers(0, 2**32), st.integers(0, FILMS))
 def test_the_strongest_sources_are_those_of_the_whole_matrix(seed, kept):
     gram, dense, rng = random_gram(seed, kept)
     discounts, sizes = rng.random(FILMS, np.float32), rng.integers(1, FILMS, FILMS)
-    sources, shared = gram.strongest(discounts, sizes)
+    sources, shared = cooccurrence.strongest(gram, discounts, sizes)
     np.fill_diagonal(dense, 0)
     for film, row in enumerate(dense):
         best = [other for other in np.argsort(-row * discounts)[: sizes[film]] if row[other]]
@@ -44,7 +46,7 @@ def test_each_films_weights_are_a_ridge_regression_on_its_sources(seed, kept, ro
     shared, penalties = np.float32(dense[sources.rows, sources.values]), 1 + rng.random(FILMS, np.float32)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(cooccurrence, "ROOM", room)
-        weights = ridge_weights(gram, sources, shared, penalties)
+        weights = cooccurrence.ridge_weights(gram, sources, shared, penalties)
     for film, own in enumerate(chosen):
         direct = np.linalg.solve(dense[np.ix_(own, own)] + np.diag(penalties[own]), dense[own, film])
         np.testing.assert_allclose(weights[sources.span(film)], direct, atol=1e-5)

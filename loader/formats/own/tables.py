@@ -34,7 +34,7 @@ FACTS = ("title", "year", "imdb_id", "tmdb_id", "genres", *credits.NAMED_BY_ROLE
 
 def read(
     name: str,
-    parts: Sequence[File | pd.DataFrame],
+    parts: Sequence[File | Table | pd.DataFrame],
     *,
     rated: bool,
     options: Options,
@@ -130,18 +130,22 @@ def tables_among(files: Mapping[str, File]) -> list[File]:
 
 
 def _tables(
-    name: str, parts: Sequence[File | pd.DataFrame], columns: list[str], notes: list[str]
+    name: str, parts: Sequence[File | Table | pd.DataFrame], columns: list[str], notes: list[str]
 ) -> list[Table]:
-    found = [sheet for part in parts for sheet in (sheets(part) if isinstance(part, File) else [part])]
-    meant = _meant_by_columns(name, found) if columns else None
-    tables, headless = [], []
+    """A part that is a `Table` has been read with the `columns` already."""
+    tables, headless = [part for part in parts if isinstance(part, Table)], []
+    unread = [part for part in parts if not isinstance(part, Table)]
+    found = [sheet for part in unread for sheet in (sheets(part) if isinstance(part, File) else [part])]
+    meant = _meant_by_columns(name, found) if columns and not tables else None
     for sheet in found:
         try:
             tables.append(reader.read_table(sheet, columns if sheet is meant else ()))
         except reader.NoHeaderError as error:
             headless.append((sheet, error))
         except DataError as error:
-            if len(found) == 1 or not _short_name(sheet).startswith("tags."):  # ratings do without tags
+            if len(parts) == len(found) == 1 or not _short_name(sheet).startswith(
+                "tags."
+            ):  # ratings do without tags
                 raise
             notes.append(Message("Not used: ", error.message))
     if headless and not any("user" in table or table.first_of(*NAMING) for table in tables):

@@ -19,7 +19,7 @@ def content_vectors(description: Description, embedding: Embedding) -> Array:
     A film's features are scaled by the root of its expected audience. A famous film is then likelier to be
     watched, and says more of a user who has passed it over.
     """
-    from recommender.models.numerics.products import Operator
+    from recommender.models.numerics.products import Rows
     from recommender.models.numerics.solvers import leading_components
 
     rated = np.flatnonzero(embedding.viewers)
@@ -27,6 +27,6 @@ def content_vectors(description: Description, embedding: Embedding) -> Array:
     fame = np.minimum(embedding.expected, ranked[np.cumsum(ranked).searchsorted(HITS * ranked.sum())])
     features = description.all_features(embedding.horizon)
     features.data *= np.repeat(np.sqrt(fame / fame[rated].mean()), np.diff(features.indptr))
-    _, values, right = leading_components(Operator.of(features[rated]), RANK, np.random.default_rng(0))
+    values, right = leading_components(Rows.of(features[rated]), RANK, np.random.default_rng(0))
     vectors: Array = features @ (right / np.sqrt(values**2 + PENALTY))
     return vectors

@@ -11,10 +11,11 @@ from loader.core.packed import Array
 from recommender.models.description import Description
 from recommender.models.extension import Extension
 from recommender.models.placing import expected_counts, predicted
+from recommender.models.ratings import Ratings, Weighing, squares
 from recommender.models.training import Training
 
 if TYPE_CHECKING:
-    from recommender.models.numerics.products import Operator
+    from recommender.models.numerics.products import Rows
 
 DAMPING = 0.2  # components weaker than this share of the strongest count for less and less
 SMOOTHING = 15.0  # viewers added to every movie's, so that a handful cannot give one a long vector
@@ -53,16 +54,18 @@ class Embedding:
     to_come: Array  # the imputed viewers that it has because it is young
 
     @classmethod
-    def fit(cls, interest: Operator, training: Training, rng: np.random.Generator) -> Embedding:
+    def fit(cls, interest: Weighing, training: Training, rng: np.random.Generator) -> Embedding:
+        from recommender.models.numerics.products import Tall
         from recommender.models.numerics.solvers import leading_components
 
-        viewers = interest.columns.power(2).sum(axis=1).astype(np.float32)
+        viewers = training.blocks.sum(squares, interest).astype(np.float32)
         scale, rank = (viewers + SMOOTHING) ** -0.5, int(training.setting("blend.rank"))
-        _, values, right = leading_components(interest.scaled(scale), rank, rng, rounds=3)
+        matrix = Tall.of(training.blocks, len(scale), _scaled, interest, scale)
+        values, right = leading_components(matrix, rank, rng, rounds=3)
         profiles = right * np.sqrt(values**2 / (values**2 + DAMPING * values[0] ** 2))
         profiles /= (scale * np.maximum(viewers, 1e-6))[:, None]
-        known = viewers, profiles, horizon_of(training)
-        return cls(*known, *_placed(*known, training.once(Description.of), training.ratings.counts()))
+        known = viewers, profiles, training.once(horizon_of)
+        return cls(*known, *_placed(*known, training.once(Description.of), training.totals.counts))
 
     def extended(self, to: Extension) -> Embedding:
         known = to.by_movie(self.viewers), to.by_movie(self.profiles), self.horizon
@@ -102,6 +105,18 @@ def _placed(
 
 def horizon_of(training: Training) -> int:
     """It takes one user in fifty, so that a few people who import newer films do not move it."""
-    movies = training.ratings.movies
-    newest = np.maximum.reduceat(training.graph.years[movies.values], movies.starts[:-1][movies.lengths > 0])
-    return int(np.quantile(newest, 0.98, method="higher"))
+    users = np.cumsum(training.blocks.sum(_by_newest_year, training.graph.years))
+    return int(users.searchsorted(np.ceil(0.98 * (users[-1] - 1)), side="right"))
+
+
+def _by_newest_year(block: Ratings, years: Array) -> Array:
+    """For each year, the users whose newest film is from then."""
+    movies = block.movies
+    newest = np.maximum.reduceat(years[movies.values], movies.starts[:-1][movies.lengths > 0])
+    return np.bincount(newest, minlength=years.max() + 1)
+
+
+def _scaled(block: Ratings, interest: Weighing, scale: Array) -> Rows:
+    from recommender.models.numerics.products import Rows
+
+    return Rows(block.movies, interest(block) * scale[block.movies.values], block.n_movies)

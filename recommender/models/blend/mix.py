@@ -9,7 +9,6 @@ import numpy as np
 from loader.core.packed import Array
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
-from recommender.models.traits.model import has_stars
 
 OF_TIME = ("breadth", "rise", "vogue", "diary")  # the parts of a `Mix` that are off without times
 
@@ -34,10 +33,10 @@ class Mix:
     @classmethod
     def of(cls, training: Training) -> Mix:
         mix = cls(*(training.setting(f"blend.{each.name}") for each in fields(cls)))
-        if not training.ratings.has_times():
+        if not training.totals.has_times:
             mix = replace(mix, **dict.fromkeys(OF_TIME, 0))
         # A view says less than a rating, so a history counts as short for longer.
-        return mix if has_stars(training.ratings) else replace(mix, short=2 * mix.short)
+        return mix if training.totals.has_stars else replace(mix, short=2 * mix.short)
 
     def shortness(self, histories: Ratings) -> Array:
         """A column: 1 for an empty history, and toward 0 for a long one."""

@@ -8,7 +8,7 @@ The sum is worked out for the films that its parts reach, and the best few hundr
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -33,7 +33,7 @@ from recommender.models.popular import Popular
 from recommender.models.protocol import CANDIDATES, Posteriors, Scope, Scores, Terms
 from recommender.models.ratings import FEWEST_STARS, LIKE_FROM, Ratings, as_stars
 from recommender.models.training import Training
-from recommender.models.traits.model import Traits, has_stars
+from recommender.models.traits.model import Traits
 from recommender.models.walk.model import Walk
 
 # A rating's weight, at each of these numbers of stars above the like threshold.
@@ -67,13 +67,12 @@ class Blend:
 
     @classmethod
     def fit(cls, training: Training) -> Blend:
-        from recommender.models.numerics.products import Operator, single_threaded_blas
+        from recommender.models.numerics.products import single_threaded_blas
 
-        ratings, graph, rng = training.ratings, training.graph, np.random.default_rng(training.seed)
-        traits, walk = training.once(Traits.fit) if has_stars(ratings) else None, training.once(Walk.fit)
-        interest = _strength(ratings.stars, training.like_from, INTEREST) * ratings.evening_out()
+        graph, totals, rng = training.graph, training.totals, np.random.default_rng(training.seed)
+        traits, walk = training.once(Traits.fit) if totals.has_stars else None, training.once(Walk.fit)
         with single_threaded_blas():
-            embedding = Embedding.fit(Operator.of(ratings.matrix(interest)), training, rng)
+            embedding = Embedding.fit(partial(_interest, training.like_from, totals.lengths), training, rng)
             description = training.once(Description.of)
             content = content_vectors(description, embedding)
         by_fame = _by_fame(embedding, training.original)
@@ -227,6 +226,11 @@ class Blend:
         reached[:, pool.columns[fillers]] |= np.arange(len(fillers)) < n_fillers[:, None]
         reached[users, pool.columns[seen]] = False
         return pool.best(scores, reached, scope)
+
+
+def _interest(like_from: float, length_sums: Array, block: Ratings) -> Array:
+    interest: Array = _strength(block.stars, like_from, INTEREST) * block.evening_out(length_sums)
+    return interest
 
 
 def _strength(stars: Array, like_from: float, curve: tuple[float, ...]) -> Array:

@@ -1,7 +1,7 @@
 """What `blend` makes of time: which films are rising or have faded, and which of a diary's are recent."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -32,22 +32,19 @@ class Trends:
 
     @classmethod
     def fit(cls, training: Training) -> Self:
-        events = training.in_order()
-        assert events.times is not None
-        in_day, seconds = events.same_day(), np.floor(events.times)
-        shares = np.minimum(BUSY / in_day, 1)
-        moments = np.unique(seconds[:: 1 + len(seconds) // MOMENTS]).searchsorted(seconds)
-        del seconds
-        sizes = np.bincount(moments, shares)
-        ages = ((sizes.sum() - np.cumsum(sizes) + sizes / 2) / (RECENT * sizes.sum())).astype(np.float32)[
-            moments
-        ]
-        weights, now, before = np.exp(-ages), events.counts(ages < 1), events.counts((ages >= 1) & (ages < 2))
-        likes = events.counts(weights * is_like(events.stars, training.like_from) / np.sqrt(in_day))
+        blocks = training.blocks
+        stride = 1 + training.totals.dated // MOMENTS
+        edges = np.unique(np.concatenate([*blocks.gather(_some_times, blocks.offsets(_n_dated), stride)]))
+        events = blocks.map(_Events.of, edges)
+        sizes = events.sum(_Events.sizes, len(edges) + 1)
+        ages = ((sizes.sum() - np.cumsum(sizes) + sizes / 2) / (RECENT * sizes.sum())).astype(np.float32)
+        counts, now, before, likes, recent, shares, squares = events.sum(
+            _Events.counts, ages, training.like_from
+        )
         vogue = likes / max(likes.max(), 1e-9) + OBSCURE
-        rise = _rise(events, shares, weights)
+        rise = _rise(recent, shares, squares, sizes, np.exp(-ages))
         growing = (rise >= RISING) & (now - before > 2 * np.sqrt(now + before))
-        young = events.counts() * (training.graph.years > horizon_of(training) - YOUNG)
+        young = counts * (training.graph.years > training.once(horizon_of) - YOUNG)
         usual = young @ np.log(rise), (young > 0) @ (vogue - OBSCURE)
         logs = np.log(rise, dtype=np.float32), np.log(vogue, dtype=np.float32)
         return cls(logs[0], logs[1], growing, *(float(total / max(young.sum(), 1)) for total in usual))
@@ -66,12 +63,57 @@ class Trends:
         return replace(self, rise=to.by_movie(self.rise), vogue=vogue, growing=to.by_movie(self.growing))
 
 
-def _rise(events: Ratings, shares: Array, weights: Array) -> Array:
-    """The ratios are drawn toward 1 by as much as they look like chance, so random dates leave them there."""
-    mean = float(np.average(weights, weights=shares))
-    recent, expected = events.counts(shares * weights), events.counts(shares) * mean
+class _Events(NamedTuple):
+    """A block's dated ratings."""
+
+    ratings: Ratings
+    moments: Array  # of each, on the timeline
+    in_day: Array  # see `Ratings.same_day`
+
+    @classmethod
+    def of(cls, block: Ratings, edges: Array) -> "_Events":
+        dated = block.only_dated()
+        moments = edges.searchsorted(_seconds(dated)).astype(np.int16)
+        return cls(replace(dated, times=None), moments, dated.same_day())
+
+    @property
+    def shares(self) -> Array:
+        shares: Array = np.minimum(BUSY / self.in_day, 1)
+        return shares
+
+    def sizes(self, n_moments: int) -> Array:
+        return np.bincount(self.moments, self.shares, n_moments)
+
+    def counts(self, ages: Array, like_from: float) -> tuple[Array, ...]:
+        """Seven sums for each movie. `ages` has each moment's."""
+        ages, shares, weights = ages[self.moments], self.shares, np.exp(-ages)[self.moments]
+        likes = weights * is_like(self.ratings.stars, like_from) / np.sqrt(self.in_day)
+        terms = None, ages < 1, (ages >= 1) & (ages < 2), likes, shares * weights, shares, shares**2
+        return tuple(map(self.ratings.counts, terms))
+
+
+def _n_dated(block: Ratings) -> int:
+    return int(np.count_nonzero(block.dated()))
+
+
+def _seconds(dated: Ratings) -> Array:
+    return np.zeros(0) if dated.times is None else np.floor(dated.times)
+
+
+def _some_times(block: Ratings, before: int, stride: int) -> Array:
+    """Of every `stride`th of all the dated ratings. Other blocks have those `before` this one's."""
+    return _seconds(block.only_dated())[-before % stride :: stride].copy()
+
+
+def _rise(recent: Array, shares: Array, squares: Array, sizes: Array, weights: Array) -> Array:
+    """The ratios are drawn toward 1 by as much as they look like chance, so random dates leave them there.
+
+    The first three are by movie, as `_Events.counts` gives them, and the last two by moment.
+    """
+    mean = float(np.average(weights, weights=sizes))
+    expected = shares * mean
     # Empirical Bayes: the ratios' variance, less the part that chance gives them.
-    by_chance = events.counts(shares**2) * np.average((weights - mean) ** 2, weights=shares)
+    by_chance = squares * np.average((weights - mean) ** 2, weights=sizes)
     trust = (expected + 3) ** -2
     variance = trust @ ((recent - expected) ** 2 - by_chance) / (trust @ expected**2)
     prior = by_chance.sum() / expected.sum() / max(variance, 1e-9) + 0.1

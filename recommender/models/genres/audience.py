@@ -35,14 +35,17 @@ class Audience:
         from recommender.models.genres.bernoulli import Bernoulli, combine
         from recommender.models.genres.ridge import Ridge
 
-        ratings, rng = training.ratings, np.random.default_rng(training.seed)
+        rng = np.random.default_rng(training.seed)
         entities, labels = labels_of(training.graph)
-        rated = ratings.counts() > 0
-        folds = rng.permutation(ratings.n_movies) % FOLDS
+        rated = training.totals.counts > 0
+        folds = rng.permutation(len(rated)) % FOLDS
         train = (folds != np.arange(FOLDS)[:, None]) & rated & labels.any(axis=1)
         ridge, bernoulli = np.zeros((2, *labels.shape), np.float32)
         if train.any():
-            by_ridge, model = Ridge.fit(training).probabilities(labels, train, rng), Bernoulli.of(ratings)
+            by_ridge, model = (
+                Ridge.fit(training).probabilities(labels, train, rng),
+                Bernoulli.of(training.blocks),
+            )
             for fold in np.flatnonzero(train.any(axis=1)):
                 own = np.flatnonzero((folds == fold) & rated)
                 ridge[own] = by_ridge[fold, own]

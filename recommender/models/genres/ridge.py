@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit, logit
 
 from loader.core.packed import Array
-from recommender.models.numerics.products import Operator, single_threaded_blas
+from recommender.models.numerics.products import Rows, Tall, single_threaded_blas
 from recommender.models.numerics.solvers import conjugate_gradient
-from recommender.models.ratings import as_stars
+from recommender.models.ratings import Ratings, as_stars
 from recommender.models.training import Training
 
 MOST_RATERS = 1000  # raters of one movie; more would cost time and say nothing new of its genre
@@ -22,25 +22,21 @@ PRIOR = np.array([-4.0, 8, 0, 0, 0, 0, 0])  # the calibration with no evidence: 
 
 @dataclass(frozen=True)
 class Ridge:
-    audiences: Operator  # users × movies; each column has unit length
+    audiences: Tall  # users × movies; each column has unit length
     reception: Array  # movies × bumps on a grid of log count and mean stars
     counts: Array
     penalty: float
 
     @classmethod
     def fit(cls, training: Training) -> Ridge:
-        ratings = training.ratings
-        counts, stars = np.maximum(ratings.counts(), 1), as_stars(ratings.stars)
-        user_means = np.bincount(ratings.users, stars) / np.maximum(np.bincount(ratings.users), 1)
-        above_mean = ratings.counts(stars - user_means[ratings.users]) / (counts + 1)
+        blocks, counts = training.blocks, np.maximum(training.totals.counts, 1)
+        above_mean = blocks.sum(_above_users_means) / (counts + 1)
         reception = np.einsum("ma,mb->mab", _bumps(np.log(counts)), _bumps(2 * above_mean)).reshape(
             len(counts), -1
         )
-        # The same users are sampled for every movie, so that two samples overlap as their audiences do.
-        places = np.arange(len(ratings)) * GOLDEN % 1
-        sample = ratings.where(places[ratings.users] < (MOST_RATERS / counts)[ratings.movies.values])
-        lengths = np.sqrt(np.maximum(sample.counts(), 1), dtype=np.float32)
-        audiences = Operator.of(sample.matrix(1 / lengths[sample.movies.values]))
+        sample = blocks.map(_sample, blocks.offsets(len), MOST_RATERS / counts)
+        lengths = np.sqrt(np.maximum(sample.sum(Ratings.counts), 1), dtype=np.float32)
+        audiences = Tall.of(sample, len(counts), _unit_columns, lengths)
         return cls(
             audiences,
             (RECEPTION**0.5 * reception).astype(np.float32),
@@ -89,6 +85,22 @@ class Ridge:
         product: Array = self.audiences.gram_times(columns)
         product += self.reception @ (self.reception.T @ columns)
         return product
+
+
+def _above_users_means(block: Ratings) -> Array:
+    stars = as_stars(block.stars)
+    means = np.bincount(block.users, stars, len(block)) / np.maximum(block.movies.lengths, 1)
+    return block.counts(stars - means[block.users])
+
+
+def _sample(block: Ratings, first_user: int, shares: Array) -> Ratings:
+    """The same users are sampled for every movie, so that two samples overlap as their audiences do."""
+    places = (first_user + np.arange(len(block))) * GOLDEN % 1
+    return replace(block, times=None).where(places[block.users] < shares[block.movies.values])
+
+
+def _unit_columns(sample: Ratings, lengths: Array) -> Rows:
+    return Rows(sample.movies, 1 / lengths[sample.movies.values], sample.n_movies)
 
 
 def _bumps(values: Array) -> Array:

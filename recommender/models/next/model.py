@@ -11,7 +11,8 @@ from recommender.models.explaining import Cause, UserHistory
 from recommender.models.extension import Extension
 from recommender.models.next.network import Network
 from recommender.models.next.reasons import in_a_row
-from recommender.models.next.signals import GUESS, Signals
+from recommender.models.next.signals import Signals
+from recommender.models.next.transitions import Transitions, histories_in
 from recommender.models.popular import Popular
 from recommender.models.protocol import Scope, Scores
 from recommender.models.ratings import Ratings
@@ -19,7 +20,7 @@ from recommender.models.training import Training
 
 
 def can_fit(training: Training) -> bool:
-    return training.ratings.has_times() and training.setting("next.edges") > 0
+    return training.totals.has_times and training.setting("next.edges") > 0
 
 
 def not_fitted() -> NotReadyError:
@@ -36,15 +37,17 @@ class Next:
 
     @classmethod
     def fit(cls, training: Training) -> Self:
-        from recommender.models.next.examples import examples
+        from recommender.models.next.examples import fit_network
         from recommender.models.numerics.products import single_threaded_blas
 
         if not can_fit(training):
             raise not_fitted()
-        rng = np.random.default_rng(training.seed)
+        histories = histories_in(training)
         with single_threaded_blas():
-            network = Network.fit(*examples(training, rng), GUESS, rng)
-        return cls(Signals.fit(training), network, training.once(Popular.fit))
+            network = fit_network(training, histories)
+        return cls(
+            Signals.of(Transitions.fit(histories, training), training), network, training.once(Popular.fit)
+        )
 
     def extended(self, to: Extension) -> Self:
         return replace(self, signals=self.signals.extended(to), popular=to.once(self.popular))

@@ -34,8 +34,7 @@ class Signals:
     size: int  # candidates for each user
 
     @classmethod
-    def fit(cls, training: Training) -> Self:
-        transitions = Transitions.fit(training)
+    def of(cls, transitions: Transitions, training: Training) -> Self:
         size = int(training.setting("next.candidates"))
         return cls(transitions, training.once(Walk.fit), _fame(transitions), size)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from loader.core.packed import Array, Ragged
 from recommender.models.extension import Extension
+from recommender.models.numerics.blocks import Blocks
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
 
@@ -38,18 +39,15 @@ class Transitions:
     window: int  # how many steps apart two films may be
 
     @classmethod
-    def fit(cls, training: Training) -> Self:
+    def fit(cls, histories: Blocks[Ragged], training: Training) -> Self:
+        """`histories` are as `histories_in` gives them."""
         from recommender.models.next.counting import count
 
-        movies, original = training.in_order().movies, training.original
-        histories, window = (
-            replace(movies, values=original[movies.values]),
-            int(training.setting("next.window")),
-        )
-        viewers = np.bincount(histories.values, minlength=len(original))
+        original, window = training.original, int(training.setting("next.window"))
+        viewers = histories.sum(_viewers, len(original))
         # A film with few viewers cannot tell many targets apart.
         limits = np.minimum(4 * viewers + 1, training.setting("next.edges"))
-        targets, counts = count(histories, len(original), limits, window)
+        targets, counts = count(histories, viewers, limits, window)
         shares = counts / (viewers + PRIOR).astype(np.float32)[targets.rows, None]
         pulls = np.sqrt(shares[:, AFTER] + 0.3 * shares[:, BEFORE])
         return cls(targets, np.log1p(shares / RARE).astype(np.float16), pulls, viewers, original, window)
@@ -76,3 +74,17 @@ class Transitions:
         """Edges × WAYS."""
         shares: Array = np.expm1(self.lifts[edges].astype(np.float32)) * RARE
         return shares
+
+
+def histories_in(training: Training) -> Blocks[Ragged]:
+    """Each user's dated films from the first to the last, as originals."""
+    return training.blocks.map(_in_order, training.original)
+
+
+def _in_order(block: Ratings, original: Array) -> Ragged:
+    movies = block.in_order().movies
+    return replace(movies, values=original[movies.values].astype(np.int32))
+
+
+def _viewers(histories: Ragged, n_movies: int) -> Array:
+    return np.bincount(histories.values, minlength=n_movies)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -14,13 +13,12 @@ import numba
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from loader.core.packed import Array
+from loader.core.packed import Array, Ragged
+from recommender.models.numerics.blocks import CORES, Blocks
 from recommender.models.numerics.sparse import Sparse
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
-
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def kernel(function: F) -> F:
@@ -66,25 +64,55 @@ class Operator:
     def T(self) -> Operator:
         return Operator(self.columns, self.rows)
 
-    def scaled(self, by_column: Array) -> Operator:
-        rows, columns = self.rows.copy(), self.columns.copy()
-        rows.data *= by_column[rows.indices]
-        columns.data *= np.repeat(by_column, np.diff(columns.indptr))
-        return Operator(rows, columns)
+    def __matmul__(self, dense: Array) -> Array:
+        return multiply(self.rows.indptr, self.rows.indices, self.rows.data, dense)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A sparse matrix X, held by row alone."""
+
+    pattern: Ragged
+    values: Array
+    width: int
+
+    @classmethod
+    def of(cls, matrix: Sparse) -> Rows:
+        return cls(Ragged(matrix.indices, matrix.indptr), matrix.data, matrix.shape[1])
+
+    @classmethod
+    def joined(cls, parts: list[Rows]) -> Rows:
+        values = np.concatenate([part.values for part in parts])
+        return cls(Ragged.joined([part.pattern for part in parts]), values, parts[0].width)
 
     def gram_times(self, dense: Array) -> Array:
         """Xᵀ(X dense) in one pass. X dense is never stored, as it would not fit the CPU's cache."""
-        dense, rows = np.ascontiguousarray(dense, np.float32), self.rows
+        dense = np.ascontiguousarray(dense, np.float32)
 
         def part(first: int, last: int, starts: Array) -> Array:
             product = np.zeros_like(dense)
-            _gram_times(first, last, starts, rows.indices, rows.data, dense, product)
+            _gram_times(first, last, starts, self.pattern.values, self.values, dense, product)
             return product
 
-        return reduce(np.add, by_rows(part, rows.indptr, parts=min(CORES, 8)))
+        return reduce(np.add, by_rows(part, self.pattern.starts, parts=min(CORES, 8)))
 
     def __matmul__(self, dense: Array) -> Array:
-        return multiply(self.rows.indptr, self.rows.indices, self.rows.data, dense)
+        return multiply(self.pattern.starts, self.pattern.values, self.values, dense)
+
+
+@dataclass(frozen=True)
+class Tall:
+    """Users × movies, as `Rows` for each share of the users."""
+
+    shares: Blocks[Rows]
+    width: int
+
+    @classmethod
+    def of(cls, blocks: Blocks[Any], width: int, rows: Callable[..., Rows], *arguments: Any) -> Tall:
+        return cls(blocks.joined(Rows.joined, rows, *arguments), width)
+
+    def gram_times(self, dense: Array) -> Array:
+        return self.shares.sum(Rows.gram_times, dense)
 
 
 def multiply(starts: Array, columns: Array, values: Array, dense: Array) -> Array:
@@ -129,3 +157,16 @@ def _add_rows(out: Array, at: int, end: int, columns: Array, values: Array, dens
         a, p = dense[columns[rest]], values[rest]
         for k in range(len(out)):
             out[k] += p * a[k]
+
+
+@kernel
+def best(merits: Array, n: int) -> Array:
+    """The places of up to `n` of the largest positive merits, in order. Ties go to the earlier."""
+    # The nth largest of a part is no more than that of the whole, so few places are left to sort.
+    part = merits[:: 1 + int((len(merits) / (n + 1)) ** 0.5)]
+    floor = np.partition(part, len(part) - n)[-n] if 0 < n < len(part) else 0
+    kept = np.flatnonzero(merits >= floor if floor > 0 else merits > 0)
+    if len(kept) > n > 0:
+        kept = kept[merits[kept] >= np.partition(merits[kept], len(kept) - n)[-n]]
+    places: Array = kept[np.argsort(-merits[kept], kind="mergesort")[:n]]
+    return places

@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from loader.core.packed import Array
-from recommender.models.numerics.products import Operator
+from recommender.models.numerics.products import Rows, Tall
 
 MOST_STEPS = 100
 
 
 class Components(NamedTuple):
-    left: Array
     values: Array
     right: Array
 
@@ -56,19 +55,30 @@ def _ratio(above: Array, below: Array, where: Array) -> Array:
     return ratio
 
 
-def leading_components(matrix: Operator, rank: int, rng: np.random.Generator, rounds: int = 2) -> Components:
-    """A truncated SVD by randomised subspace iteration. A small matrix may have fewer than `rank`."""
-    width = min(rank + 8, *matrix.rows.shape)
-    right = rng.standard_normal((matrix.rows.shape[1], width), np.float32)
+def leading_components(
+    matrix: Rows | Tall, rank: int, rng: np.random.Generator, rounds: int = 2
+) -> Components:
+    """A truncated SVD by randomised subspace iteration. A small matrix may have fewer than `rank`.
+
+    Each round is one product with XᵀX, so the left side is never held. It is X right ÷ values.
+    """
+    right = rng.standard_normal((matrix.width, min(rank + 8, matrix.width)), np.float32)
     for _ in range(rounds):
-        right = _principal(matrix.T @ _principal(matrix @ right).left).left
-    left, values, turn = _principal(matrix @ right)
-    return Components(left[:, :rank], values[:rank], right @ turn[:, :rank])
+        product = matrix.gram_times(right)
+        product = product @ _whitening(right.T @ product)  # as if X right had been made orthonormal
+        right = product @ _whitening(product.T @ product)
+    values, turn = _principal(right.T @ matrix.gram_times(right))
+    return Components(values[:rank], right @ turn[:, :rank])
 
 
-def _principal(tall: Array) -> Components:
-    """The SVD of a tall array by way of its small Gram matrix, which is many times quicker than QR."""
-    squares, turn = np.linalg.eigh((tall.T @ tall).astype(np.float64))
+def _whitening(gram: Array) -> Array:
+    """What makes a tall array orthonormal, from its small Gram matrix. That is many times quicker than QR."""
+    values, turn = _principal(gram)
+    whitening: Array = turn / values
+    return whitening
+
+
+def _principal(gram: Array) -> Components:
+    squares, turn = np.linalg.eigh((gram + gram.T).astype(np.float64) / 2)
     kept = np.flatnonzero(squares > 1e-6 * squares.max(initial=0))[::-1]
-    values, turn = np.sqrt(squares[kept]).astype(np.float32), turn[:, kept].astype(np.float32)
-    return Components(tall @ (turn / values), values, turn)
+    return Components(np.sqrt(squares[kept]).astype(np.float32), turn[:, kept].astype(np.float32))

@@ -23,16 +23,17 @@ class Lines:
     directions: Array  # preferences × lines, in standard deviations among users
 
     @classmethod
-    def fit(cls, preferences: Array, traits: Array, counts: Array) -> Lines:
-        """The principal axes of the affinities among the best-known movies."""
-        centre = preferences.mean(axis=0)
-        _, spreads, axes = np.linalg.svd(
-            (preferences - centre) / len(preferences) ** 0.5, full_matrices=False
-        )
+    def fit(cls, centre: Array, covariance: Array, traits: Array, counts: Array) -> Lines:
+        """The principal axes of the affinities among the best-known movies, from the users' preferences."""
+        squares, axes = np.linalg.eigh(covariance)
+        spreads, axes = np.sqrt(squares.clip(0))[::-1].astype(np.float32), axes.T[::-1].astype(np.float32)
         spreads, axes = spreads[spreads > 1e-3], axes[spreads > 1e-3]
         known = np.argsort(-counts, kind="stable")[: min(WELL_KNOWN, np.count_nonzero(counts))]
         effects = traits[known] @ axes.T * spreads
         positions, _, turn = np.linalg.svd(effects - effects.mean(axis=0), full_matrices=False)
+        # An axis has no sign of its own. The best-known movie gives it one, which any training repeats.
+        signs = np.where(positions[:1] < 0, np.float32(-1), np.float32(1))
+        positions, turn = positions * signs, turn * signs.T
         order = known[np.argsort(positions[:, :LINES], axis=0)].T
         few = min(AT_EACH_END, len(known) // 2)
         ends = np.stack([order[:, :few], order[:, ::-1][:, :few]], axis=1)

@@ -13,18 +13,21 @@ from recommender.models.explaining import Cause, UserHistory
 from recommender.models.extension import Extension
 from recommender.models.popular import LEFT
 from recommender.models.protocol import Posteriors, Scope, Scores
-from recommender.models.ratings import ENOUGH, FEWEST_STARS, Ratings, are_enough
+from recommender.models.ratings import ENOUGH, FEWEST_STARS, Ratings
 from recommender.models.training import Training
 from recommender.models.traits.lines import Lines
-from recommender.models.traits.thresholds import NOISES, Forecast, Thresholds, half_star_of, noise_class
+from recommender.models.traits.thresholds import (
+    NOISES,
+    Forecast,
+    Thresholds,
+    half_star_of,
+    noise_class,
+    star_counts,
+)
 from recommender.models.traits.users import UserPrior, own_noise
 
 MOST_STEPS = 8
 SETTLED = 0.5  # Newton's method converges quadratically, so after a step this short the next is negligible
-
-
-def has_stars(ratings: Ratings) -> bool:
-    return are_enough(ratings.stars >= FEWEST_STARS)
 
 
 def no_stars() -> NotReadyError:
@@ -32,6 +35,10 @@ def no_stars() -> NotReadyError:
         "The data is views, with too few ratings to predict stars from.",
         cure=f"That takes {ENOUGH:,} ratings, or as many as there are views.",
     )
+
+
+def _by_half_star(block: Ratings) -> Array:
+    return star_counts(block.stars)
 
 
 @dataclass(frozen=True)
@@ -48,18 +55,16 @@ class Traits:
     @classmethod
     def fit(cls, training: Training, graph: bool = True) -> Traits:
         """Without the `graph`, a movie's prior knows only who rated it."""
-        from recommender.models.traits.variational import infer
+        from recommender.models.traits.variational import infer, with_stars
 
-        if not has_stars(training.ratings):
+        if not training.totals.has_stars:
             raise no_stars()
-        ratings, like_from = training.ratings.rated(), training.like_from
-        if ratings is not training.ratings:
-            ratings = ratings.take(np.flatnonzero(ratings.movies.lengths))
-        thresholds = Thresholds.fit(ratings.stars)
+        blocks, like_from = training.blocks.map(with_stars), training.like_from
+        thresholds = Thresholds.fit(blocks.sum(_by_half_star))
         traits, sweeps = (int(training.setting(f"traits.{name}")) for name in ("rank", "sweeps"))
         description = training.once(Description.of) if graph else None
-        fit = infer(ratings, description, thresholds, training.seed, traits, sweeps)
-        factors = np.hstack([fit.means[:, :-1], np.ones((ratings.n_movies, 1), np.float32)])
+        fit = infer(blocks, description, thresholds, training.seed, traits, sweeps)
+        factors = np.hstack([fit.means[:, :-1], np.ones((len(fit.means), 1), np.float32)])
         biases = fit.means[:, -1].copy()
         return cls(like_from, thresholds, factors, biases, fit.variances, fit.noise, fit.prior, fit.lines)
 

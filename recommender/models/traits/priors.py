@@ -30,15 +30,8 @@ class Prior:
 
     def learn(self, means: Array, variances: Array) -> None:
         """Move the prior toward the rows' posteriors."""
-        # A posterior is part prior and part ratings. Regress on the second part alone, weighted by its
-        # share, or rows with few ratings would only echo the prior and hold it where it is.
-        trust = np.maximum(1 - variances / self.variances, 0).max(axis=1, keepdims=True)
-        pulls = means - (1 - trust) * self.means
-        by_makers = self.means - self.features @ self.weights
-        gram = self.features.T @ (trust * self.features) + PENALTY * np.eye(
-            len(self.weights), dtype=np.float32
-        )
-        self.weights = np.linalg.solve(gram, self.features.T @ (pulls - trust * by_makers))
+        self.weights = ridge(*self.equations(means, variances))
+        trust, pulls = self._evidence(means, variances)
         self.means = self.features @ self.weights
         if (makers := self.makers) is not None:
             targets = makers.T @ (pulls - trust * self.means)
@@ -46,4 +39,29 @@ class Prior:
                 lambda x: makers.T @ (trust * (makers @ x)) + PENALTY * x, targets, 0.05
             )
             self.means += makers @ effects
-        self.variances = ((means - self.means) ** 2 + variances).mean(axis=0)
+        self.variances = self.spread(means, variances) / len(means)
+
+    def equations(self, means: Array, variances: Array) -> tuple[Array, Array]:
+        """These rows' terms of the normal equations for `weights`."""
+        trust, pulls = self._evidence(means, variances)
+        if self.makers is not None:
+            pulls -= trust * (self.means - self.features @ self.weights)
+        return self.features.T @ (trust * self.features), self.features.T @ pulls
+
+    def spread(self, means: Array, variances: Array) -> Array:
+        """The sum of the rows' expected squared distances from their prior means."""
+        spread: Array = ((means - self.means) ** 2 + variances).sum(axis=0, dtype=np.float64)
+        return spread.astype(np.float32)
+
+    def _evidence(self, means: Array, variances: Array) -> tuple[Array, Array]:
+        """A posterior is part prior and part ratings. These are the second part's share, and that part.
+
+        Regressed on whole posteriors, rows with few ratings would echo the prior and hold it where it is.
+        """
+        trust = np.maximum(1 - variances / self.variances, 0).max(axis=1, keepdims=True)
+        return trust, means - (1 - trust) * self.means
+
+
+def ridge(gram: Array, targets: Array) -> Array:
+    weights: Array = np.linalg.solve(gram + PENALTY * np.eye(len(gram), dtype=np.float32), targets)
+    return weights

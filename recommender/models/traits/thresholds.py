@@ -35,6 +35,10 @@ def half_star_of(stars: Array) -> Array:
     return positions
 
 
+def star_counts(stars: Array) -> Array:
+    return np.bincount(half_star_of(stars), minlength=len(HALF_STARS))
+
+
 def noise_class(variance: Array | float) -> Array:
     """Positions in NOISES."""
     positions: Array = _BETWEEN_NOISES.searchsorted(variance)
@@ -51,11 +55,10 @@ class Thresholds:
     precisions: Array
 
     @classmethod
-    def fit(cls, stars: Array) -> Thresholds:
-        """Cut a standard normal into the star values' shares, which fixes the affinity's scale."""
+    def fit(cls, counts: Array) -> Thresholds:
+        """Cut a standard normal into the shares of these `star_counts`, which fixes the affinity's scale."""
         from scipy.special import ndtri
 
-        counts = np.bincount(half_star_of(stars), minlength=len(HALF_STARS))
         levels, shares = HALF_STARS[counts > 0], np.cumsum([0, *counts[counts > 0]]) / counts.sum()
         # A value that the data never uses, such as a newcomer's 4.5, lies between its neighbours.
         low, high = (ndtri(np.interp(HALF_STARS, levels, edge)) for edge in (shares[:-1], shares[1:]))

@@ -1,18 +1,22 @@
-"""Parts of G = XᵀX, for X users × films. G is worked out a row at a time, and never held whole."""
+"""Parts of G = XᵀX, for X users × films. G is a sum over users, and is never held whole."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg.lapack import sposv, stpttr
+from scipy.sparse import hstack
 
 from loader.core.packed import Array, Ragged, runs, starts_of
-from recommender.models.numerics.products import CORES, by_rows, kernel
+from recommender.models.numerics.blocks import CORES, Blocks, total
+from recommender.models.numerics.products import best, by_rows, kernel
 from recommender.models.numerics.sparse import Sparse
 
-ROOM = 2**26  # entries of blocks that are held at once: 256 MB
+ROOM = 2**26  # entries of triangles that are held at once: 256 MB
+ROWS = 2**19  # entries of whole rows in one run
 KEPT = 8192  # films in the corner of G that is kept: 256 MB too
 PARTS = 32 * CORES  # rows differ widely in cost, so they are shared out in many parts
 
@@ -22,53 +26,107 @@ Arrays = tuple[Rows, Rows, Array]  # a `Cooccurrence`, as kernels take it
 
 @dataclass(frozen=True)
 class Cooccurrence:
-    """The most rated films should come first. Their rows cost the most, so G among them is kept."""
+    """G for some users. The most rated films come first: their rows cost most, so G among them is kept."""
 
     by_film: Rows
     by_user: Rows
-    diagonal: Array
     corner: Array  # G among the first films
 
     @classmethod
     def of(cls, by_film: Sparse, kept: int = KEPT) -> Cooccurrence:
-        diagonal = by_film.power(2).sum(axis=1)
         matrix = by_film.T.tocsr()  # which sorts each user's films
         # Unsigned indices spare Numba a check for negative ones.
         by_user = matrix.indptr, matrix.indices.view(f"u{matrix.indices.itemsize}"), matrix.data
-        corner = np.zeros((min(kept, len(diagonal)),) * 2, np.float32)
+        corner = np.zeros((min(kept, by_film.shape[0]),) * 2, np.float32)
         starts = by_film.indptr[: len(corner) + 1]
         by_rows(_lower_triangle, starts, by_film.indices, by_film.data, by_user, corner, parts=PARTS)
         _mirror(corner)
-        return cls((by_film.indptr, by_film.indices, by_film.data), by_user, diagonal, corner)
+        return cls((by_film.indptr, by_film.indices, by_film.data), by_user, corner)
 
-    def strongest(self, discounts: Array, sizes: Array) -> tuple[Ragged, Array]:
-        """For each film j, up to `sizes[j]` other films i with the largest G[i, j] × `discounts[i]`.
+    @classmethod
+    def joined(cls, parts: list[Sparse]) -> Cooccurrence:
+        """From films × users, for some blocks of users. The list is emptied, to make room."""
+        by_film = hstack(parts, format="csr")
+        parts.clear()
+        return cls.of(by_film)
 
-        Also returns G[i, j] for each of those.
-        """
-        starts = starts_of(sizes)
-        films, products = np.zeros(starts[-1], np.int32), np.zeros(starts[-1], np.float32)
-        by_rows(_strongest, starts, self._arrays, discounts, films, products, parts=PARTS)
-        owners, found = Ragged(films, starts).rows, np.flatnonzero(products)
-        found = found[np.argsort(owners[found] * np.int64(len(sizes)) + films[found])]
-        return Ragged.group(owners[found], films[found], len(sizes)), products[found]
+    def rows(self, run: Choice) -> Array:
+        rows = np.empty((len(run.sizes), len(run.discounts)), np.float32)
+        _rows(run.first, (self.by_film, self.by_user, self.corner), rows)
+        return rows
 
-    def blocks(self, groups: Ragged) -> Iterator[Array]:
-        """For each sorted group of films, the lower triangle of G among them, row after row."""
-        sizes = groups.lengths * (groups.lengths + 1) // 2
-        for first, last in runs(sizes, ROOM):
-            starts = groups.starts[first : last + 1]
-            some = Ragged(groups.values[starts[0] : starts[-1]], starts - starts[0])
-            offsets = starts_of(sizes[first:last])
-            entries = np.empty(offsets[-1], np.float32)
-            places = Ragged.group(some.values, np.arange(len(some.values)), len(self.diagonal))
-            layout = some.values, some.starts, some.rows, offsets
-            by_rows(_fill, places.starts, places.values, self._arrays, layout, entries, parts=PARTS)
-            yield from (entries[start:end].copy() for start, end in pairwise(offsets.tolist()))
+    def triangles(self, run: Groups) -> Array:
+        """For each group, the lower triangle of G among its films, row after row."""
+        groups, offsets = run.films, starts_of(_triangle_sizes(run.films))
+        entries, gram = np.empty(offsets[-1], np.float32), (self.by_film, self.by_user, self.corner)
+        places = Ragged.group(groups.values, np.arange(len(groups.values)), len(self.by_film[0]) - 1)
+        layout = groups.values, groups.starts, groups.rows, offsets
+        by_rows(_fill, places.starts, places.values, gram, layout, entries, parts=PARTS)
+        return entries
 
-    @property
-    def _arrays(self) -> Arrays:
-        return self.by_film, self.by_user, self.corner
+
+class Choice(NamedTuple):
+    """A run of films, from `first` on, that each choose so many others."""
+
+    first: int
+    sizes: Array
+    discounts: Array  # of all films
+
+
+class Groups(NamedTuple):
+    """A run of sorted groups of films, and two values for each member."""
+
+    films: Ragged
+    products: Array
+    penalties: Array
+
+
+def strongest(gram: Blocks[Cooccurrence], discounts: Array, sizes: Array) -> tuple[Ragged, Array]:
+    """For each film j, up to `sizes[j]` other films i with the largest G[i, j] × `discounts[i]`.
+
+    Also returns G[i, j] for each of those.
+    """
+    step = 1 + ROWS * gram.engine.grain // max(len(sizes), 1)
+    choices = [Choice(at, sizes[at : at + step], discounts) for at in range(0, max(len(sizes), 1), step)]
+    films, products = map(np.concatenate, zip(*gram.solved(Cooccurrence.rows, _chosen, choices), strict=True))
+    owners, found = Ragged(films, starts_of(sizes)).rows, np.flatnonzero(products)
+    found = found[np.argsort(owners[found] * np.int64(len(sizes)) + films[found])]
+    return Ragged.group(owners[found], films[found], len(sizes)), products[found]
+
+
+def ridge_weights(gram: Blocks[Cooccurrence], sources: Ragged, products: Array, penalties: Array) -> Array:
+    """Solves (G[S, S] + diag(penalties[S])) w = G[S, j] for each film j and its sources S."""
+    groups = []
+    for first, last in runs(_triangle_sizes(sources), ROOM // (2 * len(gram.shares) - 1) + 1):
+        starts = sources.starts[first : last + 1]
+        films, own = (each[starts[0] : starts[-1]] for each in (sources.values, products))
+        groups.append(Groups(Ragged(films, starts - starts[0]), own, penalties[films]))
+    return np.concatenate(
+        [products[:0], *gram.solved(Cooccurrence.triangles, _regressed, groups, large=True)]
+    )
+
+
+def _chosen(parts: list[Array], run: Choice) -> tuple[Array, Array]:
+    starts = starts_of(run.sizes)
+    films, products = np.zeros(starts[-1], np.int32), np.zeros(starts[-1], np.float32)
+    _strongest(starts, total(parts), run.discounts, films, products)
+    return films, products
+
+
+def _regressed(parts: list[Array], run: Groups) -> Array:
+    weights, offsets = np.empty_like(run.products), starts_of(_triangle_sizes(run.films)).tolist()
+    for group, (start, end) in enumerate(pairwise(offsets)):
+        span = run.films.span(group)
+        if size := span.stop - span.start:
+            block = stpttr(size, total(part[start:end] for part in parts))[0]
+            block.flat[:: size + 1] += run.penalties[span]
+            weights[span] = sposv(block, run.products[span], overwrite_a=True)[1]
+    return weights
+
+
+def _triangle_sizes(groups: Ragged) -> Array:
+    sizes: Array = groups.lengths * (groups.lengths + 1) // 2
+    return sizes
 
 
 @kernel
@@ -122,26 +180,19 @@ def _mirror(square: Array) -> None:
 
 
 @kernel
-def _strongest(
-    first: int, last: int, starts: Array, gram: Arrays, discounts: Array, films: Array, products: Array
-) -> None:
-    row = np.empty(len(discounts), np.float32)
-    for film in range(first, last):
-        _row(film, gram, row)
-        row[film] = 0
-        best = films[starts[film] : starts[film + 1]]
-        merits, floor = np.zeros(len(best), np.float32), np.float32(0)
-        for other in range(len(row)):  # an insertion sort of those that beat the weakest so far
-            merit = row[other] * discounts[other]
-            if merit > floor:
-                at = len(best) - 1
-                while at and merits[at - 1] < merit:
-                    merits[at], best[at] = merits[at - 1], best[at - 1]
-                    at -= 1
-                merits[at], best[at] = merit, other
-                floor = merits[-1]
-        for at in range(len(best)):
-            products[starts[film] + at] = row[best[at]] if merits[at] else 0
+def _rows(first: int, gram: Arrays, rows: Array) -> None:
+    for at in range(len(rows)):
+        _row(first + at, gram, rows[at])
+        rows[at, first + at] = 0
+
+
+@kernel
+def _strongest(starts: Array, rows: Array, discounts: Array, films: Array, products: Array) -> None:
+    for film in range(len(rows)):
+        for at, other in enumerate(
+            best(rows[film] * discounts, starts[film + 1] - starts[film]), starts[film]
+        ):
+            films[at], products[at] = other, rows[film, other]
 
 
 @kernel

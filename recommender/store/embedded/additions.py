@@ -5,10 +5,13 @@ from __future__ import annotations
 import io
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
+from loader.core.entry import Entry
 from loader.core.events import Event, Events
+from loader.core.precedence import latest_entries
 from loader.core.properties import Properties
 from loader.core.schema import KINDS
 
@@ -60,6 +63,34 @@ class Additions:
         """One user's, or everyone's."""
         select = "SELECT user, movie, events FROM added_events"
         return _parsed(self._run(select) if user is None else self._run(f"{select} WHERE user = ?", [user]))
+
+    def for_training(self, span: tuple[str, str] | None = None) -> tuple[Events, list[str]]:
+        """The added events with people's ratings, and the users that the load lacks: all, or a span."""
+
+        def select(columns: str, table: str, key: str) -> sqlite3.Cursor:
+            return self._run(
+                f"SELECT {columns} FROM {table}{f' WHERE {key} BETWEEN ? AND ?' * bool(span)}", span or ()
+            )
+
+        events, records = _parsed(select("user, movie, events", "added_events", "user")), defaultdict(list)
+        for person, *fields in select("*", "entries", "person"):
+            records[person].append(Entry(*fields))
+        for person, entries in records.items():
+            for movie, entry in latest_entries(entries).items():
+                if entry.rating:
+                    events.setdefault((person, movie), []).append(entry.event)
+        return events, [
+            name for table in ("people", "added_users") for (name,) in select("name", table, "name")
+        ]
+
+    def sizes(self) -> dict[str, int]:
+        """About how many events each user has beyond the load's."""
+        rows = self._run(
+            "SELECT name, sum(size) FROM (SELECT user AS name, 1 AS size FROM added_events UNION ALL "
+            "SELECT person, 1 FROM entries UNION ALL SELECT name, 0 FROM people UNION ALL "
+            "SELECT name, 0 FROM added_users) GROUP BY name"
+        )
+        return dict(rows)
 
     def events_of(self, pairs: Collection[tuple[str, str]]) -> Events:
         select = "SELECT user, movie, events FROM added_events WHERE user = ? AND movie = ?"

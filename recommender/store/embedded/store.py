@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace as changed
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,11 +16,12 @@ from loader.core.precedence import latest_entries
 from loader.core.properties import Properties
 from recommender.models.ratings import SEEN, UNSURE
 from recommender.store.batch import Batch, Change, Tally
-from recommender.store.embedded import tables
+from recommender.store.embedded import cuts, tables
 from recommender.store.embedded.additions import Additions
 from recommender.store.embedded.database import Database
 from recommender.store.embedded.folders import Folders
 from recommender.store.protocol import (
+    Cut,
     Dropped,
     Held,
     History,
@@ -49,7 +50,7 @@ class EmbeddedStore:
     traversal: Traversal | None = None
 
     def __init__(self, folder: Path, in_use: Callable[[], bool] = lambda: True) -> None:
-        self._database = Database(folder)
+        self._folder, self._database = folder, Database(folder)
         self._folders = Folders(folder, self._database)
         self._in_use = in_use
         self._film_counts: dict[tuple[str, int], dict[str, int]] = {}
@@ -85,6 +86,7 @@ class EmbeddedStore:
         from loader.join.adding import as_table
 
         self.state().require_room(replace)
+        cuts.drop_stale(self._folder)
         with self._folders.new(dataset) as name, self._database.transaction() as old:
             refuse_namesakes(dataset.name, dataset.user_ids, self.people())
             for person in self.people():
@@ -106,16 +108,14 @@ class EmbeddedStore:
         from loader.join.adding import with_events
 
         with self._database.transaction("DEFERRED") as state:
-            events, people = self._added.events(), self.people()
-            users = [*people, *self._added.users()]
-            for person in people:
-                for movie, entry in latest_entries(self._rows(person)).items():
-                    if entry.rating:
-                        events.setdefault((person, movie), []).append(entry.event)
+            events, users = self._added.for_training()
         ratings = self._folders.read(state.require_loaded(), lambda at: tables.read_ratings(at, timed=timed))
         films = self.films()
         self.state().require_load(state.load_id)
         return Dataset.of(films.name, films.movies, with_events(ratings, events, users), films.links)
+
+    def cut(self) -> AbstractContextManager[Cut]:
+        return cuts.taken(self._folder, self._database, self._folders)
 
     def films(self) -> Dataset:
         from loader.join.adding import titled, with_films
@@ -162,6 +162,7 @@ class EmbeddedStore:
             return self._added.column(name)
 
     def write_weights(self, weights: Weights) -> None:
+        cuts.drop_stale(self._folder)
         with self._database.transaction() as state:
             state.require_load(weights.load_id)
             self._database.set_state(state.after_training(weights), weights.settings)
@@ -234,6 +235,7 @@ class EmbeddedStore:
 
     def forget(self, user: str) -> int | None:
         """The tables are written again without a loaded user, so that nothing of them is left."""
+        cuts.drop_stale(self._folder)
         with ExitStack() as stack:
             state, name = self.state(), None
             if state.loaded and not self._is_person(user):

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import zlib
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, get_type_hints
+from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
 
 import numpy as np
 
 from loader.core.events import Event, Events
-from loader.core.packed import Array, Strings
+from loader.core.packed import Array, Ragged, Strings, starts_of
 from loader.core.schema import KINDS
 from recommender.models.ratings import Ratings
 from recommender.store import arrays
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 NO_TIME = np.iinfo(np.int64).min
 COLUMNS = ["user_id", "movie_id", "rating", "timestamp"]  # of the ratings in Parquet
+BY_USER = ("users.arrays", "moments.arrays")  # the same rows, in files that are mapped
 
 
 class Times(NamedTuple):
@@ -106,7 +108,8 @@ def read_index(folder: Path) -> UserIndex:
 
 def read_times(folder: Path) -> Times:
     if not (folder / "moments.arrays").exists():  # format 1 has none, and did not keep the order of the file
-        _write_times(_read_columns(folder, ["timestamp"]).assign(sequence=0), folder)
+        times = _times_in(_read_columns(folder, ["timestamp"]).assign(sequence=0))
+        arrays.save(arrays.dump(times._asdict()), folder / "moments.arrays")
     return Times(**arrays.load(get_type_hints(Times), folder / "moments.arrays"))
 
 
@@ -123,13 +126,26 @@ def read_films(folder: Path, name: str) -> Dataset:
 
 
 def read_ratings(folder: Path, *, timed: bool) -> pd.DataFrame:
+    ratings = _read_columns(folder, COLUMNS[:3])
+    return ratings.assign(**_time_columns(read_times(folder), slice(None))) if timed else ratings
+
+
+def read_users(folder: Path, first: str, last: str) -> pd.DataFrame:
+    """As `read_ratings`, for the users from the id `first` to `last`."""
     import pandas as pd
 
-    ratings = _read_columns(folder, COLUMNS[:3])
-    if timed:
-        for name, values in zip(("timestamp", "sequence"), read_times(folder), strict=True):
-            ratings[name] = pd.arrays.IntegerArray(np.asarray(values, np.int64), values == NO_TIME)
-    return ratings
+    index = read_index(folder)
+    start, end = bisect_left(index.user_ids, first), bisect_right(index.user_ids, last)
+    rows, span = index.ratings.run(start, end), slice(*index.ratings.movies.starts[[start, end]])
+    users = pd.Index([index.user_ids[at] for at in range(start, end)], dtype="string")
+    table = {
+        "user_id": pd.Categorical.from_codes(rows.users, users),
+        "movie_id": pd.Categorical.from_codes(
+            rows.movies.values, pd.Index(list(index.movie_ids), dtype="string")
+        ),
+        "rating": np.where(rows.stars > 0, rows.stars, np.float32("nan")),
+    }
+    return pd.DataFrame(table | _time_columns(read_times(folder), span))
 
 
 def read_without(folder: Path, user: str) -> Dataset:
@@ -144,21 +160,51 @@ def read_without(folder: Path, user: str) -> Dataset:
 def write(dataset: Dataset, folder: Path) -> None:
     folder.mkdir()
     links = {kind.table: table for kind, table in dataset.links.items()}
-    for name, table in {"movies": dataset.movies, "ratings": dataset.ratings[COLUMNS], **links}.items():
+    for name, table in {"movies": dataset.movies, **links}.items():
         table.to_parquet(folder / f"{name}.parquet", index=False)
-        arrays.sync(folder / f"{name}.parquet")
+    _write_ratings(dataset, folder)
+    for path in folder.glob("*.parquet"):
+        arrays.sync(path)
     (folder / "checksums").write_bytes(b" ".join(_checksums(folder.glob("*.parquet"))))
     arrays.sync(folder / "checksums")
-    counts = dataset.counts()
+    arrays.sync(folder)
+    arrays.sync(folder.parent)
+
+
+def _write_ratings(dataset: Dataset, folder: Path) -> None:
+    """A batch of users at a time."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    ids = pa.dictionary(pa.int32(), pa.large_string())
+    schema = pa.schema(zip(COLUMNS, (ids, ids, pa.float32(), pa.int64()), strict=True))
+    schema = schema.with_metadata(pa.Schema.from_pandas(dataset.ratings[COLUMNS], False).metadata)
+    columns: Any = [arrays.Growing(kind, folder) for kind in (np.int32, np.float32, np.int64, np.int32)]
+    lengths, views = [], 0
+    with pq.ParquetWriter(folder / "ratings.parquet", schema) as writer:
+        for batch in dataset.batches():
+            writer.write_table(
+                pa.Table.from_pandas(batch.ratings[COLUMNS], preserve_index=False).cast(schema)
+            )
+            rows = Ratings.rows_of(batch)
+            for column, values in zip(
+                columns, (rows.movies.values, rows.stars, *_times_in(batch.ratings)), strict=True
+            ):
+                column.append(values)
+            lengths.append(rows.movies.lengths)
+            views += int(np.count_nonzero(rows.stars == 0))
+    counts = dataset.entity_counts()
     index = UserIndex(
         Strings.of(dataset.user_ids.tolist()),
         Strings.of(dataset.movies["movie_id"].tolist()),
-        Ratings.rows_of(dataset),
-        *(counts[kind] for kind in ("actors", "directors", "genres", "views")),
+        Ratings(Ragged(columns[0], starts_of(np.concatenate(lengths))), columns[1], len(dataset.movies)),
+        counts["actors"],
+        counts["directors"],
+        counts["genres"],
+        views,
     )
-    arrays.save(arrays.dump(index), folder / "users.arrays")
-    _write_times(dataset.ratings, folder)
-    arrays.sync(folder.parent)
+    for name, tree in zip(BY_USER, (index, Times(*columns[2:])._asdict()), strict=True):
+        arrays.save(arrays.dump(tree), folder / name)
 
 
 def _read_columns(folder: Path, columns: list[str]) -> pd.DataFrame:
@@ -169,12 +215,18 @@ def _read_columns(folder: Path, columns: list[str]) -> pd.DataFrame:
     return pd.read_parquet(folder / "ratings.parquet", columns=columns)
 
 
-def _write_times(ratings: pd.DataFrame, folder: Path) -> None:
-    times = Times(
+def _times_in(ratings: pd.DataFrame) -> Times:
+    return Times(
         ratings["timestamp"].to_numpy(np.int64, na_value=NO_TIME),
         ratings["sequence"].to_numpy(np.int32, na_value=0),
     )
-    arrays.save(arrays.dump(times._asdict()), folder / "moments.arrays")
+
+
+def _time_columns(times: Times, span: slice) -> dict[str, Any]:
+    import pandas as pd
+
+    both = zip(("timestamp", "sequence"), (values[span] for values in times), strict=True)
+    return {name: pd.arrays.IntegerArray(np.asarray(own, np.int64), own == NO_TIME) for name, own in both}
 
 
 def _check(folder: Path, paths: Iterable[Path]) -> None:
@@ -184,4 +236,9 @@ def _check(folder: Path, paths: Iterable[Path]) -> None:
 
 def _checksums(paths: Iterable[Path]) -> list[bytes]:
     """Of whole files, as Parquet's own leave out the headers and the footer."""
-    return sorted(b"%08x" % zlib.crc32(path.read_bytes()) for path in paths)
+    return sorted(b"%08x" % _crc32(path) for path in paths)
+
+
+def _crc32(path: Path) -> int:
+    with path.open("rb") as file:
+        return reduce(lambda checksum, piece: zlib.crc32(piece, checksum), arrays.pieces_of(file), 0)

@@ -31,54 +31,66 @@ def delete_leftovers(job: Job) -> None:
 
 def stage_dataset(job: Job, dataset: Dataset) -> None:
     """Write the data beside what is loaded, under labels of its own: StagedMovie, StagedUser and so on."""
-
-    def ends(node: Node, column: pd.Series[str]) -> Ends:
-        positions, ids = column.factorize()
-        return Ends(STAGED.node(node), list(map(str, ids)), positions)
-
     movies = {camel(column): as_list(dataset.movies[column].array) for column in MOVIE_COLUMNS}
     movies[digests.PROPERTY] = digests.of_films(dataset)
     own = [dataset.properties.get(movie, {}) for movie in movies[MOVIE.key]]
     job.write_rows(MOVIE.label, create_nodes(STAGED.node(MOVIE), movies, more=True), *movies.values(), own)
-    user_ids = dataset.user_ids.tolist()
-    users = {USER.key: user_ids, "name": [f"User {user}" for user in user_ids]}
-    job.write_nodes(
-        STAGED.node(USER), users | {digests.PROPERTY: digests.of_users(dataset, movies[digests.PROPERTY])}
-    )
     for kind, links in dataset.links.items():
         entities = links.drop_duplicates(kind.id_column)
         columns = {kind.key: kind.id_column, "name": kind.name_column}
         job.write_nodes(STAGED.node(kind), {name: entities[at].tolist() for name, at in columns.items()})
-        movie, entity = ends(MOVIE, links["movie_id"]), ends(kind, links[kind.id_column])
+        movie, entity = _ends(MOVIE, links["movie_id"]), _ends(kind, links[kind.id_column])
         properties = {name: links[name].array for name in kind.link_properties}
         job.write_edges(
             kind.relationship, *((entity, movie) if kind.is_maker else (movie, entity)), properties
         )
+    for batch in dataset.batches():
+        _stage_users(job, batch, movies[digests.PROPERTY])
+
+
+def _stage_users(job: Job, dataset: Dataset, movie_digests: list[int]) -> None:
+    user_ids = dataset.user_ids.tolist()
+    users = {USER.key: user_ids, "name": [f"User {user}" for user in user_ids]}
+    job.write_nodes(STAGED.node(USER), users | {digests.PROPERTY: digests.of_users(dataset, movie_digests)})
     rows, is_view = dataset.ratings, dataset.ratings["rating"].isna()
     if rows["timestamp"].isna().all():
         rows = rows.drop(columns=["timestamp", "sequence"])
     ratings = rows[~is_view] if is_view.any() else rows
     for name, table in {"RATED": ratings, "VIEWED": rows[is_view].drop(columns="rating")}.items():
         properties = {column: table[column].array for column in table.columns[2:]}
-        job.write_edges(name, ends(USER, table["user_id"]), ends(MOVIE, table["movie_id"]), properties, True)
+        job.write_edges(
+            name, _ends(USER, table["user_id"]), _ends(MOVIE, table["movie_id"]), properties, True
+        )
+
+
+def _ends(node: Node, column: pd.Series[str]) -> Ends:
+    positions, ids = column.factorize()
+    return Ends(STAGED.node(node), list(map(str, ids)), positions)
 
 
 def read_dataset(connection: Connection, graphs: Graphs, name: str, timed: bool) -> Dataset:
     known = films.read(connection, graphs, name)
-    movie_ids = known.movies["movie_id"].tolist()
-    ratings = read_ratings(connection, graphs.attached or graphs.own, movie_ids, timed=timed)
+    ratings = read_events(connection, graphs, known.movies["movie_id"].tolist(), timed=timed)
+    return Dataset.of(name, known.movies, ratings, known.links)
+
+
+def read_events(
+    connection: Connection, graphs: Graphs, movie_ids: list[str], *, timed: bool, ids: list[str] | None = None
+) -> pd.DataFrame:
+    """The ratings and views of all users, or of those with these `ids`."""
+    which = "read/all_users" if ids is None else "read/some_users"
+    ratings = read_ratings(connection, graphs.attached or graphs.own, movie_ids, which, timed, ids=ids)
     # Only their times can settle a film that was rated twice, or that both graphs have an event for.
     unclear, users = _rated_twice(ratings), []
     if graphs.attached:
-        own = read_ratings(connection, graphs.own, movie_ids)
+        own = read_ratings(connection, graphs.own, movie_ids, which, ids=ids)
         unclear, users = (
             pd.concat([unclear.astype(object), own.astype(object)]),
             own["user_id"].cat.categories.tolist(),
         )
     pairs = set(zip(unclear["user_id"], unclear["movie_id"], strict=True))
     settled = events.read(connection, graphs.all, pairs) if pairs else {}
-    ratings = with_events(ratings, {pair: settled.get(pair, []) for pair in pairs}, users)
-    return Dataset.of(name, known.movies, ratings, known.links)
+    return with_events(ratings, {pair: settled.get(pair, []) for pair in pairs}, users)
 
 
 def read_ratings(
@@ -87,10 +99,11 @@ def read_ratings(
     movie_ids: list[str],
     users: str = "read/all_users",
     timed: bool = False,
+    **parameters: Any,
 ) -> pd.DataFrame:
     """In the order that `Dataset` wants, as sorting 32 million rows there would take a gigabyte.
 
-    `users` is the statement that matches them.
+    `users` is the statement that matches them, with these `parameters`.
     """
     nodes, ids = connection.read(schema.statement("read/movie_nodes"))[0]
     positions = np.append(pd.Index(movie_ids).get_indexer(ids), -1).astype(np.int32)
@@ -121,7 +134,7 @@ def read_ratings(
 
     names = {"users": schema.statement(users), "times": listed("time"), "sequences": listed("sequence")}
     text = schema.statement("read/ratings", **names)
-    by_user = connection.stream(text, consume)
+    by_user = connection.stream(text, consume, **parameters)
     user_ids = sorted(by_user)
     lengths = [sum(len(part[0]) for part in by_user[user]) for user in user_ids]
     parts = [history([], [], [], []), *(part for user in user_ids for part in by_user.pop(user))]

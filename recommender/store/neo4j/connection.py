@@ -99,6 +99,11 @@ class Transaction:
         self.state: State = state
         self.run(statement("state/update"), state=to_properties(state) | more)
 
+    def copy_for_cut(self, users: list[str]) -> None:
+        """Call this between locking some users and changing their events; see cuts.py."""
+        if (cut := self.properties.get("cut")) and not self.graphs.attached:
+            self.run_own("cut/copy", users=users, cut=cut)
+
     def make_stand_ins(self, movies: Collection[str]) -> None:
         if movies and self.graphs.attached:
             self.run_own("films/stand_ins", ids=sorted(movies))

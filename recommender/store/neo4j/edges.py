@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from loader.core.packed import Array
 from loader.core.schema import AFFINE_KINDS, GENRE, MOVIE, USER, Kind
 from recommender.models.blend.model import Blend
 from recommender.models.genres.audience import Audience, perceived
+from recommender.models.numerics.blocks import itself
 from recommender.models.numerics.products import single_threaded_blas
 from recommender.models.rule import PAIRED, Rule, favourites_in
 from recommender.models.training import Training
@@ -44,23 +45,26 @@ def write(job: Job, weights: Weights, people: set[str]) -> None:
 
 def _write_rule(job: Job, weights: Weights, people: set[str]) -> None:
     training, graph = weights.training, weights.training.graph
-    rule, affine = training.once(Rule.fit), training.once(favourites_in)
+    rule = training.once(Rule.fit)
     ids = {kind: graph.ids_of(kind) for kind in AFFINE_KINDS}
 
     def entities(kind: Kind, positions: Array) -> Ends:
         return Ends(kind, ids[kind], positions - graph.span(kind).start)
 
-    is_loaded = np.array([user not in people for user in weights.user_ids])
-    user_ids = list(compress(weights.user_ids, is_loaded))
-    users, favourites = affine.entities.rows, affine.entities.values
-    for kind in filter(ids.get, AFFINE_KINDS):
+    kinds, user_ids = list(filter(ids.get, AFFINE_KINDS)), iter(weights.user_ids)
+    for kind in kinds:
         likes = statement("train/likes", label=kind.label, key=kind.key)
         job.write_rows("likes", likes, ids[kind], rule.likeability.reach[graph.span(kind)].tolist())
-        at = is_loaded[users] & graph.is_of(kind, favourites)
-        start = Ends(USER, user_ids, (np.cumsum(is_loaded) - 1)[users[at]])
-        job.replace_edges(
-            "AFFINE", start, entities(kind, favourites[at]), "likeability", affine.likeability[at]
-        )
+    for affine in training.once(favourites_in).gather(itself):
+        names = list(islice(user_ids, len(affine.entities)))
+        is_loaded = np.array([user not in people for user in names], bool)
+        users, favourites = affine.entities.rows, affine.entities.values
+        for kind in kinds:
+            at = is_loaded[users] & graph.is_of(kind, favourites)
+            start = Ends(USER, list(compress(names, is_loaded)), (np.cumsum(is_loaded) - 1)[users[at]])
+            job.replace_edges(
+                "AFFINE", start, entities(kind, favourites[at]), "likeability", affine.likeability[at]
+            )
 
     a, b = rule.pairs.rows, rule.pairs.values
     for first, second in PAIRED:

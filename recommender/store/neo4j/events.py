@@ -21,14 +21,14 @@ def users_among(reader: Reader, schema: Schema, ids: Iterable[str]) -> dict[str,
 
 def read(reader: Reader, schemas: Sequence[Schema], wanted: str | Collection[Pair]) -> Events:
     """Those of a user, or of some pairs. Of several ratings, only the latest."""
-    return _settled([edges(reader, schema, wanted) for schema in schemas])
+    return settled([edges(reader, schema, wanted) for schema in schemas])
 
 
 def of_person(reader: Reader, graphs: Graphs, wanted: str | Collection[Pair]) -> Events:
     """As `read`, without the ratings that follow from a person's entries."""
     *theirs, ours = (edges(reader, schema, wanted) for schema in graphs.all)
     views = {pair: [edge for edge in own if edge[0].rating is None] for pair, own in ours.items()}
-    return _settled([*theirs, views])
+    return settled([*theirs, views])
 
 
 def edges(reader: Reader, schema: Schema, wanted: str | Collection[Pair]) -> Edges:
@@ -61,7 +61,7 @@ class Writer:
         self._transaction, graphs = transaction, transaction.graphs
         self._theirs = edges(transaction, graphs.attached, pairs) if graphs.attached else {}
         self._ours = edges(transaction, graphs.own, pairs)
-        self.old = _settled([self._theirs, self._ours])
+        self.old = settled([self._theirs, self._ours])
 
     def write(self, events: Events, people: Collection[str]) -> None:
         gone, rows = [], []
@@ -104,7 +104,7 @@ def _theirs(pair: Pair) -> UsageError:
     )
 
 
-def _settled(graphs: Sequence[Edges]) -> Events:
+def settled(graphs: Sequence[Edges]) -> Events:
     """The graphs' views together, and the latest rating of the first graph that has any."""
     events: Events = {}
     for found in graphs:

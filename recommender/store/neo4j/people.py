@@ -39,6 +39,7 @@ def edit(
     record = transaction.run_own("people/open", userId=user, movies=among).single(strict=True)
     if not record["person"]:
         raise LoadedUserError(user)
+    transaction.copy_for_cut([user])
     old = _with_nodes(record["entries"])
     new = dict.fromkeys(change(list(old)))
     had = {tuple(edge): relationship for relationship, *edge in record["edges"]}

@@ -1,7 +1,7 @@
 """The Store protocol on Neo4j, and the walk and the rule as traversals."""
 
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace as changed
 from functools import partial
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ from recommender.store.mapping import Sections
 from recommender.store.neo4j import (
     attaching,
     bulk,
+    cuts,
     edges,
     events,
     films,
@@ -31,6 +32,7 @@ from recommender.store.neo4j.job import Job
 from recommender.store.neo4j.schema import OWN, Graphs, graphs
 from recommender.store.neo4j.statements import statement
 from recommender.store.protocol import (
+    Cut,
     Favourites,
     Held,
     History,
@@ -59,7 +61,7 @@ class Neo4jStore:
 
     def __init__(self, server: Server, in_use: Callable[[], bool] = lambda: True) -> None:
         self._in_use = in_use
-        self._connection = Connection(server)
+        self._server, self._connection = server, Connection(server)
         self._graphs = Graphs(OWN)  # as the state last had them, which spares a list from asking again
         self._film_counts: dict[State, dict[str, int]] = {}
         self.traversal: Traversal | None = self
@@ -141,6 +143,9 @@ class Neo4jStore:
     def read(self, *, timed: bool = False) -> Dataset:
         return self._of_one_load(partial(bulk.read_dataset, timed=timed))
 
+    def cut(self) -> AbstractContextManager[Cut]:
+        return cuts.taken(self._connection, self._server)
+
     def films(self) -> Dataset:
         return self._of_one_load(films.read)
 
@@ -186,7 +191,7 @@ class Neo4jStore:
             state = transaction.state.after_training(weights)
             state = changed(state, has_properties=state.has_properties or has_properties)
             favourites = int(weights.training.setting("rule.favourites"))  # for rule/likeability.cypher
-            transaction.set_state(state, settings=weights.settings.to_json(), favourites=favourites)
+            transaction.set_state(state, settings=weights.settings.to_json(), favourites=favourites, cut=None)
 
         def refresh(name: str, transaction: Transaction) -> None:
             if events.users_among(transaction, OWN, [name]).get(name):
@@ -200,8 +205,11 @@ class Neo4jStore:
         else:
             edges.write(job, weights, set(self.people()))
         has_properties = bool(self.columns())  # someone may have written the first in Cypher
+        had_cut = "cut" in self._properties()  # this training's, or one that was killed
         job.step(publish)
         with suppress(ReelgraphError):  # the next job does what this one cannot
+            if had_cut and not attached:
+                cuts.delete_copies(self._connection)
             for name in () if attached else self.people():
                 self._connection.write(partial(refresh, name), Gate(OWN, name))
             model.delete_others(job)
@@ -369,6 +377,7 @@ class Neo4jStore:
 
 def _add_events(transaction: Transaction, batch: Batch, tally: Tally) -> None:
     new, persons = transaction.run_own("events/lock_users", users=batch.users).single(strict=True)
+    transaction.copy_for_cut(batch.users)
     attached = transaction.graphs.attached
     tally["users"] = len(new) - (len(events.users_among(transaction, attached, new)) if attached else 0)
     writer, persons = events.Writer(transaction, batch.events), set(persons)

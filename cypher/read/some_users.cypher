@@ -1,0 +1,2 @@
+UNWIND $ids AS id
+MATCH (u:@User WHERE @is(u.@userId, id))
