@@ -13,12 +13,13 @@ demo: $(INSTALLED)
 demo-neo4j: $(INSTALLED)
 	$(BIN)/reelgraph demo --neo4j
 
-# Two workers, each with a Neo4j of its own.
+# Two workers, each with a core and a Neo4j of its own.
 test: $(INSTALLED)
-	$(BIN)/pytest -n 2 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile -m "not long"
 
-# On each store, 25 kills each in load, train, import, rate and add; and as many in attach and detach.
+# The checks on the largest data. Then, on each store, 25 kills in each command that writes.
 test-long: $(INSTALLED)
+	$(BIN)/pytest -m long
 	REELGRAPH_KILLS=25 $(BIN)/pytest tests/faults/test_kills.py
 
 # Needs REELGRAPH_DATA, Java and Maven, and about two hours. RecTools asks for an older pandas than it needs.

@@ -21,6 +21,7 @@ settings.load_profile("quick")
 def pytest_configure(config):
     config.addinivalue_line("markers", "neo4j: runs a real Neo4j server")
     config.addinivalue_line("markers", "data: reads the real data sets in REELGRAPH_DATA")
+    config.addinivalue_line("markers", "long: repeats a check on large data, in `make test-long`")
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m selects
@@ -55,6 +56,8 @@ def away_from_the_developers_data(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             patch.delenv(name)
         patch.setenv("REELGRAPH_HOME", str(tmp_path_factory.mktemp("home")))
+        # The tests' servers are too short-lived to repay Java's optimising compiler.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
         for site in ("SITE", "MIRROR"):  # a test that downloads serves the files itself
             patch.setattr(downloads, site, "http://")
         yield

@@ -19,7 +19,6 @@ from benchmarks.dask_processes import own_cluster
 from recommender import Recommender, ReelgraphError, Server, cluster
 from recommender.models import ratings
 from recommender.models.numerics.blocks import Blocks
-from recommender.models.registry import MODELS
 from recommender.store.neo4j import cuts
 from tests.fixtures import query, run
 
@@ -39,11 +38,12 @@ def top_tens(recommender, model, users):
 
 
 def all_top_tens(recommender, users):
-    return {model: top_tens(recommender, model, users) for model in MODELS}
+    return {model: top_tens(recommender, model, users) for model in recommender.overview()[0].models}
 
 
 def assert_agreement(one, other):
-    for model in MODELS:
+    assert one.keys() == other.keys()
+    for model in one:
         assert np.mean([a == b for a, b in zip(one[model], other[model], strict=True)]) >= 0.97, model
 
 
@@ -65,6 +65,7 @@ def test_a_cluster_trains_what_this_machine_does(recommender, two_workers, monke
     assert not list(recommender.home.glob("*/cut-*"))
 
 
+@pytest.mark.long
 def test_ml_1m(ml_1m, two_workers, tmp_path):
     users = [str(user) for user in range(1, 6041, 40)]
     with Recommender(shutil.copytree(ml_1m.home, tmp_path / "home"), server="embedded") as copy:

@@ -70,12 +70,14 @@ def test_without_people_the_rule_names_the_cure(recommender):
         recommender.recommend("a", model="rule")
 
 
-def test_cypher_and_the_sparse_form_agree_for_200_real_users(on_neo4j, neo4j_server, data_dir, tmp_path):
+@pytest.mark.parametrize("real", [False, pytest.param(True, marks=pytest.mark.long)])
+def test_cypher_and_the_sparse_form_agree(on_neo4j, neo4j_server, data_dir, tmp_path, real):
+    sources, count = ([data_dir / "hetrec", data_dir / "ml-25m-catalog"], 200) if real else (["sample"], 40)
     with Recommender(tmp_path, server="embedded") as embedded:
         for recommender in (on_neo4j, embedded):
-            recommender.load(data_dir / "hetrec", data_dir / "ml-25m-catalog")
+            recommender.load(*sources)
             recommender.train()
-        users = np.random.default_rng(0).choice(embedded.store.read().user_ids, 200, replace=False).tolist()
+        users = np.random.default_rng(0).choice(embedded.store.read().user_ids, count, replace=False).tolist()
         for user in users:
             traversed, multiplied = (r.recommend(user, model="rule", n=100) for r in (on_neo4j, embedded))
             assert [(r.movie_id, r.reasons) for r in traversed] == [

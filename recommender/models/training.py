@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 class _Elsewhere:
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # as `inspect` and `copy` ask for
+            raise AttributeError(name)
         raise UsageError("A model that reads `training.ratings` cannot be trained on a cluster.")
 
 

@@ -98,6 +98,7 @@ def test_taste_on_ml_1m(ml_1m):
     assert row.same_genre >= 0.8 and row.most_liked <= 0.15 and row.under_20_likes <= 0.05
 
 
+@pytest.mark.long
 def test_the_graph_on_hetrec(data_dir):
     with Recommender() as recommender:
         recommender.load(data_dir / "hetrec", unmended=True)

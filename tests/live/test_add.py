@@ -131,7 +131,7 @@ def test_a_bad_row_stops_the_whole_batch(on_tiny, monkeypatch):
     with pytest.raises(DataError, match="row 2: the rating '9' is off the scale"):
         on_tiny.add([ROMULUS, *({"user": "new", "movie_id": 1, "rating": stars} for stars in (4, 9))])
     monkeypatch.setattr(adding, "MOST_ROWS", 1)
-    with pytest.raises(DataError, match="in parts"):
+    with pytest.raises(DataError, match="folder of parts"):
         on_tiny.add([{"user": "new", "movie_id": movie} for movie in (1, 2)])
     assert on_tiny.status() == before
 

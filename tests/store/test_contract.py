@@ -94,8 +94,8 @@ def test_weights_fitted_on_data_that_was_since_replaced_are_refused(on_tiny, mon
     [
         ("ml-100k", {"users": 943, "movies": 1682, "ratings": 100_000}),
         ("ml-latest-small", {"users": 610, "movies": 9742, "ratings": 100_836}),
-        ("ml-1m", {"users": 6040, "movies": 3883, "ratings": 1_000_209}),
-        (
+        pytest.param("ml-1m", {"users": 6040, "movies": 3883, "ratings": 1_000_209}, marks=pytest.mark.long),
+        pytest.param(
             "hetrec",
             {
                 "users": 2113,
@@ -105,6 +105,7 @@ def test_weights_fitted_on_data_that_was_since_replaced_are_refused(on_tiny, mon
                 "directors": 4060,
                 "genres": 20,
             },
+            marks=pytest.mark.long,
         ),
     ],
 )
