@@ -71,7 +71,7 @@ def whole_processes(home):
 
 
 def in_process(recommender, training):
-    ratings, users = training.ratings, np.arange(len(training.ratings))
+    ratings = training.ratings
     matrix = rivals.reader(training, **rivals.INPUT)(ratings)
     table = {"user_id": ratings.users, "item_id": matrix.indices, "weight": matrix.data}
     dataset = Dataset.construct(pd.DataFrame(table).assign(datetime=pd.Timestamp(0)))
@@ -89,23 +89,50 @@ def in_process(recommender, training):
     }.items():
         compare("Fitting `blend`, less the traits", ours, peer, at_its_best(fit))
 
-    ours = seconds(lambda: list(recommender.recommend_all(reasons=False)), 3)
+    all_lists(recommender, ease, dataset, als, matrix)
+    tuned = rivals.als(training, **rivals.INPUT, **ALS | {"factors": 256}).model
+    single_lists(recommender, ratings, matrix, {"64 factors": als, "256, as tuned": tuned})
+
+
+def all_lists(recommender, ease, dataset, als, matrix):
+    users = np.arange(matrix.shape[0])
+    list(recommender.recommend_all())  # compiles, once for an installation
+    ours = seconds(lambda: list(recommender.recommend_all(reasons=False)), 5)
     by_ease = at_its_best(partial(ease.recommend, users, dataset, 10, filter_viewed=True))
     by_als = at_its_best(partial(als.recommend, users, matrix))
     compare("Lists for all users, with stars", ours, "implicit ALS, ids and scores only", by_als)
     compare("The same", ours, "RecTools EASE, ids and scores only", by_ease)
-    compare(
-        "The same, with reasons", seconds(lambda: list(recommender.recommend_all()), 3), "The same", by_ease
-    )
+    ours = seconds(lambda: list(recommender.recommend_all()), 5)
+    compare("The same, with reasons", ours, "The same", by_ease)
 
-    likes, movie_ids = ratings.likes(4), recommender.store.read().movies["movie_id"]
-    histories = [likes.movies[user][:10] for user in np.flatnonzero(likes.movies.lengths >= 10)[:300]]
-    named = [[f"id:{movie_id}" for movie_id in movie_ids[history]] for history in histories]
-    rows = [sparse.csr_matrix((np.ones(10), history, [0, 10]), (1, likes.n_movies)) for history in histories]
-    als.num_threads = 1  # one row is too little to share out
-    theirs = at_its_best(lambda: [als.recommend(0, row, recalculate_user=True) for row in rows]) / len(rows)
-    ours = seconds(lambda: [recommender.recommend(like=like) for like in named], 3) / len(rows)
-    compare("A new person's list, with stars and reasons", ours, "implicit's `recalculate_user`", theirs)
+
+def single_lists(recommender, ratings, matrix, peers):
+    dataset, likes = recommender.store.read(), ratings.likes(4)
+    users = np.random.default_rng(0).choice(np.flatnonzero(likes.movies.lengths >= 10), 500, replace=False)
+    tens = [likes.movies[user][:10] for user in users]
+    named = [[f"id:{movie_id}" for movie_id in dataset.movies["movie_id"][ten]] for ten in tens]
+    jobs = {
+        "A new person's list from ten films, with stars": (
+            [partial(recommender.recommend, like=like, reasons=False) for like in named],
+            [sparse.csr_matrix((np.ones(10), ten, [0, 10]), (1, likes.n_movies)) for ten in tens],
+        ),
+        "A stored user's list, with stars and reasons": (
+            [partial(recommender.recommend, user) for user in dataset.user_ids[users]],
+            [matrix[user] for user in users],
+        ),
+    }
+    for work, (calls, rows) in jobs.items():
+        ours = seconds(partial(call_each, calls), 5) / len(users)
+        for size, als in peers.items():
+            als.num_threads = 1  # one row is too little to share out
+            calls = [partial(als.recommend, 0, row, recalculate_user=True) for row in rows]
+            theirs = at_its_best(partial(call_each, calls)) / len(users)
+            compare(work, ours, f"implicit's `recalculate_user`, {size}", theirs)
+
+
+def call_each(calls):
+    for call in calls:
+        call()
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import repeat
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -49,7 +50,7 @@ class Facts:
     tags: tuple[str, ...] = ()  # the most used
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Catalogue:
     index: TitleIndex
     graph: Graph
@@ -76,18 +77,14 @@ class Catalogue:
         return len(self.original)
 
     def __contains__(self, movie_id: str) -> bool:
-        return movie_id in self._positions
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return dict(zip(self.index.ids, range(len(self)), strict=True))
+        return movie_id in self.index.positions
 
     def position(self, movie_id: str) -> int | None:
-        return self._positions.get(movie_id)
+        return self.index.positions.get(movie_id)
 
     def positions(self, ids: Iterable[str]) -> Array:
         """-1 for an id that is not in the catalogue."""
-        return np.fromiter(map(self._positions.get, ids, repeat(-1)), np.int64)
+        return np.fromiter(map(self.index.positions.get, ids, repeat(-1)), np.int64)
 
     def ratings_in(self, dataset: Dataset, *, by_arrival: bool = False) -> Ratings:
         """A data set's ratings and views, by this catalogue's positions. It may have other films by now."""
@@ -102,9 +99,11 @@ class Catalogue:
 
     def locate(self, by_id: Mapping[str, float]) -> dict[int, float]:
         """The same values by position, for the ids that are in the catalogue."""
-        positions = self._positions
+        positions = map(self.index.positions.get, by_id, repeat(-1))
         # Sorted, so that sums over a history have the same last digits whichever store it came from.
-        return dict(sorted([(positions[id_], value) for id_, value in by_id.items() if id_ in positions]))
+        located = dict(sorted(zip(positions, by_id.values(), strict=True), key=itemgetter(0)))
+        located.pop(-1, None)
+        return located
 
     @cached_property
     def film(self) -> Callable[[int], Film]:

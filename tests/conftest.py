@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from loader.core.errors import ReelgraphError
 from loader.formats import downloads
+from recommender.models.numerics import jit
 from recommender.store.neo4j.local import jars, launcher
 from recommender.store.server import Server
 from tests.containers import docker_answers, in_container
@@ -61,6 +62,12 @@ def away_from_the_developers_data(tmp_path_factory):
         for site in ("SITE", "MIRROR"):  # a test that downloads serves the files itself
             patch.setattr(downloads, site, "http://")
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_from_the_start():
+    """So that no test sees the last digits change half way. A command in a new process runs plain."""
+    jit.expect(jit.MANY_USERS)
 
 
 @pytest.fixture(autouse=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,10 +56,14 @@ class Dataset:
         movies = _typed(movies, MOVIE_COLUMNS).sort_values("movie_id", ignore_index=True)
         aliases = [list(each) if hasattr(each, "__len__") else [] for each in movies["aliases"].tolist()]
         movies["aliases"] = pd.Series(aliases, dtype=object)
-        tables = {}
-        for kind in KINDS:
-            order = ["movie_id", *kind.link_properties, kind.id_column]
-            tables[kind] = _typed(links.get(kind), kind.columns).sort_values(order, ignore_index=True)
+        tables = {kind: _typed(links.get(kind), kind.columns) for kind in KINDS}
+        for kind, table in tables.items():
+            if len(table):
+                tables[kind] = table.sort_values(
+                    ["movie_id", *kind.link_properties, kind.id_column], ignore_index=True
+                )
+            else:
+                table.index = pd.RangeIndex(0)
         ratings = _aligned(_typed(ratings, RATING_COLUMNS), pd.Index(movies["movie_id"]))
         return cls(name, movies, ratings, tables, tuple(notes), properties or {})
 
@@ -92,7 +97,20 @@ class Dataset:
 
 def _typed(table: pd.DataFrame | None, columns: dict[str, str]) -> pd.DataFrame:
     """The table with exactly these columns; a missing one is all NA."""
-    return (pd.DataFrame() if table is None else table).reindex(columns=list(columns)).astype(columns)
+    if table is None:
+        return _empty(*columns.items()).copy()
+    table = table.reindex(columns=list(columns))
+    dtypes = zip(columns.items(), table.dtypes, strict=True)
+    others = {name: wanted for (name, wanted), dtype in dtypes if dtype != _dtype(wanted)}
+    return table.astype(others) if others else table
+
+
+_dtype = cache(pd.api.types.pandas_dtype)
+
+
+@cache
+def _empty(*columns: tuple[str, str]) -> pd.DataFrame:
+    return _typed(pd.DataFrame(), dict(columns))
 
 
 def _aligned(ratings: pd.DataFrame, movie_ids: pd.Index) -> pd.DataFrame:

@@ -32,7 +32,7 @@ def runs(sizes: Array, room: int) -> list[tuple[int, int]]:
     return list(pairwise([*cuts, len(sizes)]))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Strings:
     """A read-only list of strings.
 
@@ -73,7 +73,7 @@ class Strings:
         return at if at < len(self) and self[at] == text else None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ragged:
     """A read-only list of integer lists: the pattern of a CSR matrix.
 
@@ -84,6 +84,10 @@ class Ragged:
 
     values: Array
     starts: Array
+
+    @classmethod
+    def of(cls, rows: Sequence[Array]) -> Ragged:
+        return cls(np.concatenate(rows), starts_of(np.array([len(row) for row in rows])))
 
     @classmethod
     def group(cls, rows: Array, values: Array, count: int) -> Ragged:

@@ -57,7 +57,7 @@ class _Fit(NamedTuple):
         return cls(movie, like.value, trusted, like)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TitleIndex:
     """A catalogue's titles, years and ids. A *movie* is a row number of `Dataset.movies`."""
 
@@ -94,12 +94,17 @@ class TitleIndex:
         )
 
     @cached_property
+    def positions(self) -> dict[str, int]:
+        """By id."""
+        return dict(zip(self.ids, range(len(self.ids)), strict=True))
+
+    @cached_property
     def fame(self) -> Array:
         """Each movie's ratings, or those that its outside votes stand for if they are more."""
         return self.popularity if self.by_votes is None else np.maximum(self.popularity, self.by_votes)
 
     def label(self, movie: int) -> str:
-        title, year = self.titles[movie], self.years[movie]
+        title, year = self.titles[movie], self.years.item(movie)
         return f"{title} ({year})" if year else title
 
     def identity(self, movie: int) -> Identity:
@@ -166,7 +171,7 @@ class TitleIndex:
         """The movie that an argument means: a title with or without its year, `id:47` or `tt0114369`."""
         text = text.strip()
         if text.startswith("id:"):
-            if (movie := self.ids.find(text.removeprefix("id:").strip())) is None:
+            if (movie := self.positions.get(text.removeprefix("id:").strip())) is None:
                 raise NotFoundError(
                     f"No movie has {text}.", cure=["Find its id with ", Command("search"), "."]
                 )

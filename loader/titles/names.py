@@ -14,7 +14,7 @@ from loader.core.packed import Array, Ragged, Strings
 from loader.titles.parsing import terms, words
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Names:
     """Titles and aliases in the order of their keys. A *name* is a position in that order."""
 

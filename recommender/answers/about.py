@@ -30,7 +30,7 @@ ENOUGH = 30  # with fewer films that have every subject, those that have the rar
 CONTEXT = 5  # words of a plot that are quoted on each side
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Subject:
     stems: list[str]
     typed: str
@@ -72,7 +72,7 @@ class Subject:
         return "plot", _quoted(graph.facts.plot[movie], int(first), len(self.stems))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class About:
     graph: Graph
     subjects: list[Subject]

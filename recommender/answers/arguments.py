@@ -21,7 +21,7 @@ def as_text(name: object) -> str:
 
 def as_texts(names: Names) -> list[str]:
     """One name is as good as a list of one."""
-    if isinstance(names, Iterable) and not isinstance(names, str):
+    if not isinstance(names, str) and isinstance(names, Iterable):
         return list(map(as_text, names))
     return [] if names is None else [as_text(names)]
 
@@ -39,8 +39,9 @@ def resolve_and_note(index: TitleIndex, names: Sequence[str], role: str, notes: 
     if movies:
         notes.append(f"{role}: {some([index.label(movie) for movie in dict.fromkeys(movies)], SHOWN)}.")
     for name, movie in zip(names, movies, strict=True):
-        may_be_older = index.is_little_known(movie) and index.years[movie] < index.last_year
-        if may_be_older and str(index.years[movie]) not in name and not index.is_id(name):
+        if index.is_id(name) or not index.is_little_known(movie):
+            continue
+        if index.years[movie] < index.last_year and str(index.years[movie]) not in name:
             notes.append(
                 f"{index.label(movie)} is little known. Did you mean a later film? {index.last_year_note}"
             )

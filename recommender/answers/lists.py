@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, repeat
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from loader.core.packed import Array
+from loader.core.packed import Array, Ragged
 from recommender.answers.about import About
 from recommender.answers.arguments import as_text
 from recommender.answers.query import Query
@@ -28,6 +29,7 @@ DEPTH = 4  # candidates for each place in any list
 ABOUT = 2000  # candidates with `about`, where fit may count for more than taste
 TASTE = 0.33  # there, the power of the score; that of the fit is 1
 NO_FORECAST = (None,) * 4
+_TEXT = attrgetter("text")
 
 
 @dataclass(slots=True)
@@ -56,7 +58,7 @@ class GroupRecommendation(Recommendation):
     stars_by_user: dict[str, float]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ListBuilder:
     """A list's *head* is cut from a few hundred candidates, and the rest from all the films that are left.
 
@@ -131,27 +133,37 @@ class ListBuilder:
         return explained(self.trained, model, self.ranker.candidates(seen), seen.certain(), self.query.you)
 
     def for_each(self, scores: ExplainedScores, users: Sequence[str | None]) -> Iterator[Recommendation]:
-        values, film = self.adjusted(scores), self.trained.catalogue.film
-        facts = self.trained.catalogue.facts
-        lists, everyone = self._cut(values, scores.movies), np.arange(len(users))
-        padded = np.zeros((len(users), max(map(len, lists))), int)  # so that one call forecasts them all
-        for places, movies in zip(padded, lists, strict=True):
-            places[: len(movies)] = movies
-        traits, posteriors = self.trained.traits, scores.posteriors
-        forecast = traits.forecast(posteriors, everyone, padded) if traits and posteriors else ()
-        blanks = () if forecast else NO_FORECAST
-        figures = np.stack(
-            [values[everyone[:, None], scores.movies.searchsorted(padded)], *forecast], axis=-1
-        ).tolist()
-        for at, (user, movies) in enumerate(zip(users, lists, strict=True)):
-            why = (
-                map(_columns, self.reasons(scores, at, movies, self.who(user)))
-                if self.query.reasons
-                else repeat(((), ()))
-            )
-            for rank, movie, own, reasons in zip(count(self._first_rank), movies.tolist(), figures[at], why):
-                row = Recommendation(user, rank, *film(movie), *own, *blanks, *reasons)  # type: ignore[arg-type, call-arg]
-                row.facts = facts(movie)
+        values, catalogue, traits = self.adjusted(scores), self.trained.catalogue, self.trained.traits
+        columns = self._cut(values, scores.movies)
+        movies, figures = scores.movies[columns.values], [values[columns.rows, columns.values].tolist()]
+        if traits and scores.posteriors:
+            figures += map(np.ndarray.tolist, traits.forecasts(scores.posteriors, 0, movies, columns.starts))
+        else:
+            figures += [repeat(None)] * len(NO_FORECAST)
+        listed, facts = movies.tolist(), catalogue.facts
+        cells = zip(map(catalogue.film, listed), map(facts, listed), *figures, strict=False)
+        for at, (user, own) in enumerate(zip(users, columns.split(movies), strict=True)):
+            why = self.reasons(scores, at, own, self.who(user)) if self.query.reasons else [[]] * len(own)
+            for rank, reasons, cell in zip(count(self._first_rank), why, cells):
+                (movie_id, title, year, genres, imdb_id), known, score, stars, low, high, liking = cell
+                texts = tuple(map(_TEXT, reasons)) if reasons else ()
+                row = Recommendation(
+                    user,
+                    rank,
+                    movie_id,
+                    title,
+                    year,
+                    genres,
+                    imdb_id,
+                    score,
+                    stars,
+                    low,
+                    high,
+                    liking,
+                    texts,
+                    tuple(reasons),
+                )
+                row.facts = known
                 yield row
 
     def for_group(self, scores: ExplainedScores, users: Sequence[str]) -> Iterator[GroupRecommendation]:
@@ -162,17 +174,18 @@ class ListBuilder:
             )
             values[forecasts[:, 0] < DISLIKE_UP_TO + 0.5] = NEVER
         joint, catalogue, who = _joint_scores(values), self.trained.catalogue, ", ".join(users)
-        (movies,) = self._cut(joint, scores.movies)
+        columns = self._cut(joint, scores.movies).values
+        movies = scores.movies[columns]
         by_member = [
             self.reasons(scores, at, movies, user) for at, user in enumerate(users) if self.query.reasons
         ]
-        for row, column in enumerate(scores.movies.searchsorted(movies).tolist()):
+        for row, column in enumerate(columns.tolist()):
             own = [] if forecasts is None else forecasts[:, :, column].tolist()
             figures = [joint[0, column].item(), *min(own, default=NO_FORECAST)]
             first: dict[str | None, Reason] = {}  # the first reason of each member, and of tonight's mood
             for reason in (reason for reasons in by_member for reason in reasons[row]):
                 first.setdefault(reason.who, reason)
-            why = _columns(list(first.values()))
+            why = tuple(map(_TEXT, first.values())), tuple(first.values())
             each = {user: stars for user, (stars, *_) in zip(users, own, strict=False)}
             film = catalogue.film(movie := int(movies[row]))
             listed = GroupRecommendation(who, row + self._first_rank, *film, *figures, *why, each)  # type: ignore[arg-type, call-arg]
@@ -204,14 +217,17 @@ class ListBuilder:
             values = np.where(values > NEVER, by_taste**TASTE * self.about.fit[scores.movies], NEVER)
         return self.ranker.filtered(values, scores.movies)
 
-    def _cut(self, values: Array, columns: Array) -> list[Array]:
-        """Each row's list. `columns` has the movie of each column."""
+    def _cut(self, values: Array, movies: Array) -> Ragged:
+        """The columns of each row's list. `movies` has the movie of each column."""
         n, variety = self.places.stop, self.query.variety
         pool = POOL * (n if self.head_rows is None else max(n, 2 * PAGE))  # which is the same for every page
         ranked = top(values, pool if variety else n)
-        lists = ranked.split(columns[ranked.values])
-        lists = [varied(self.trained, movies, n, variety) for movies in lists] if variety else lists
-        return [movies[self.places.start :] for movies in lists]
+        if not variety and not self.places.start:
+            return ranked
+        lists = ranked.split(ranked.values)
+        if variety:
+            lists = [movies.searchsorted(varied(self.trained, movies[own], n, variety)) for own in lists]
+        return Ragged.of([own[self.places.start :] for own in lists])
 
 
 def _joint_scores(values: Array) -> Array:
@@ -224,7 +240,3 @@ def _joint_scores(values: Array) -> Array:
     joint = np.full((1, values.shape[1]), NEVER)
     joint[0, allowed] = 1 / (ranks.max(axis=0) + ranks.mean(axis=0) / ranks.max(axis=0) / 2)
     return joint
-
-
-def _columns(reasons: list[Reason]) -> tuple[tuple[str, ...], tuple[Reason, ...]]:
-    return tuple([reason.text for reason in reasons]), tuple(reasons)

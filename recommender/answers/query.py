@@ -93,19 +93,22 @@ class Query:
             object.__setattr__(self, "where", [f"{name}={value}" for name, value in self.where.items()])
         if self.offset < 0:
             raise UsageError(Option("offset"), " cannot be negative.")
-        for name, spec in OPTIONS.items():
+        for name, value in vars(self).items():
+            if value is (spec := OPTIONS[name]).default:
+                continue
             if spec.form in (Form.NAMES, Form.MOVIES):
-                object.__setattr__(self, name, as_texts(getattr(self, name)))
-            if spec.form is Form.COUNT and getattr(self, name) < 1:
+                object.__setattr__(self, name, as_texts(value))
+            if spec.form is Form.COUNT and value < 1:
                 raise UsageError(Option(name), " is 1 or more.")
-            if spec.form is Form.SHARE and not 0 <= getattr(self, name) <= 1:
+            if spec.form is Form.SHARE and not 0 <= value <= 1:
                 raise UsageError(Option(name), " goes from 0 to 1.")
 
     def filtered(self, catalogue: Catalogue, notes: list[str]) -> dict[str, Array]:
         """For each filter in use that the catalogue alone can judge, the movies that pass it."""
         marks = {}
-        for name, spec in OPTIONS.items():
-            value = getattr(self, name)
+        for name, value in vars(self).items():
+            if value is (spec := OPTIONS[name]).default:
+                continue
             # An empty watchlist allows nothing, where any other empty filter allows everything.
             if spec.allows and (value is not None if spec.form is Form.WATCHLIST else value or value == 0):
                 marks[name] = spec.allows(catalogue, value, notes)

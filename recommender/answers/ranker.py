@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from loader.core.packed import Array
+from recommender.models.numerics.jit import jitted
 from recommender.models.numerics.top import NEVER
+from recommender.models.numerics.vectors import marked, pick, put, row, scatter
 from recommender.models.popular import Popular
 from recommender.models.protocol import Scope, Scores
 from recommender.models.ratings import Ratings
@@ -14,7 +16,7 @@ from recommender.models.ratings import Ratings
 Scorer = Callable[[Ratings, Scope], Scores]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ranker:
     score: Scorer
     popular: Popular
@@ -29,13 +31,9 @@ class Ranker:
         histories = seen.certain()
         scores = self.score(histories, self.scope)
         values, movies = scores.values, scores.movies
-        values[scores.blank_users(histories)] = self.popular.standing[movies]
-        values[:, np.flatnonzero(self.original[movies] != movies)] = NEVER
-        if len(movies):
-            films = self.original[seen.movies.values]
-            columns = np.minimum(movies.searchsorted(films), len(movies) - 1)
-            scored = movies[columns] == films
-            values[seen.users[scored], columns[scored]] = NEVER
+        if np.count_nonzero(blank := scores.blank_users(histories)):
+            values[blank] = self.popular.standing[movies]
+        _rule_out(values, movies, seen, self.original)
         return scores
 
     def filtered(self, values: Array, movies: Array) -> Array:
@@ -43,3 +41,14 @@ class Ranker:
         if self.scope.allowed is not None:
             values[:, ~self.scope.allowed[movies]] = NEVER
         return values
+
+
+@jitted
+def _rule_out(values: Array, movies: Array, seen: Ratings, original: Array) -> None:
+    columns = np.full(len(original), -1, np.int32)
+    scatter(columns, movies, np.arange(len(movies)))
+    doubles = marked(pick(original, movies) != movies)
+    for user in range(len(values)):
+        own = pick(columns, pick(original, row(seen.movies, user)))
+        put(values[user], pick(own, marked(own >= 0)), NEVER)
+        put(values[user], doubles, NEVER)

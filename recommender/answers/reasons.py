@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from recommender.catalogue import Catalogue
-from recommender.models.explaining import Cause
+from recommender.models.explaining import Cause, UserHistory
 from recommender.models.popular import LEFT
 
 YOU = "you"
 PRONOUNS = ("me", "i", "myself", "us", "we", "him", "her", "them")  # which people take for names
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # a frozen one takes four times as long to make
 class Reason:
     """A path from a user, through some of their films and perhaps an entity, to a film."""
 
@@ -34,16 +34,23 @@ def called(who: str, you: str | None) -> str:
     return f"user {who}" if who.isdigit() else f"“{who}”" if who.lower() in PRONOUNS else who
 
 
-def reason_from(cause: Cause, catalogue: Catalogue, who: str, you: str | None) -> Reason:
-    subject = called(who, you)
-    if not cause.films:
-        return Reason(cause.wording.format(who=subject, name=cause.name), cause.kind, cause.name)
-    ids, titles = zip(*dict.fromkeys(catalogue.film(movie)[:2] for movie in cause.films), strict=True)
-    name = cause.name if cause.entity is None else catalogue.graph.names[cause.entity]
-    text = cause.wording.format(who=subject, films=listing(titles), name=name)
-    if cause.kind == "next" and who != YOU:
-        text += f", which {subject} watched"
-    return Reason(text, cause.kind, name, ids, titles, who)
+def reasons_from(
+    causes: list[list[Cause]], history: UserHistory, catalogue: Catalogue, who: str, you: str | None
+) -> list[list[Reason]]:
+    subject, film = called(who, you), catalogue.film
+
+    def reason(cause: Cause) -> Reason:
+        kind, wording, films, entity, name = history.worded(cause) if history.watched else cause
+        if not films:
+            return Reason(wording.format(who=subject, name=name), kind, name)
+        ids, titles, _, _, _ = zip(*map(film, films))  # noqa: B905, as a keyword doubles its time
+        name = name if entity is None else catalogue.graph.names[entity]
+        text = wording.format(who=subject, films=listing(titles), name=name)
+        if kind == "next" and who != YOU:
+            text += f", which {subject} watched"
+        return Reason(text, kind, name, ids, titles, who)
+
+    return [list(map(reason, own)) for own in causes]
 
 
 def telling(reasons: list[Reason]) -> list[Reason]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from loader.core.packed import Array
-from recommender.answers.reasons import YOU, Reason, reason_from
+from recommender.answers.reasons import YOU, Reason, reasons_from
 from recommender.models.numerics.top import NEVER
 from recommender.models.protocol import Model, Posteriors, Scores
 from recommender.models.ratings import Ratings
@@ -15,7 +15,7 @@ from recommender.trained import Trained
 MOOD = 0.7  # how far tonight's films outweigh a lifetime's taste
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ExplainedScores:
     values: Array  # users × `movies`
     movies: Array
@@ -34,11 +34,7 @@ def explained(
     def explain(user: int, movies: Array, who: str) -> list[list[Reason]]:
         explainer = trained.popular if blank[user] else model
         history = trained.history_of(histories, user)
-        causes = explainer.explain(scores, history, movies)
-        return [
-            [reason_from(history.worded(cause), trained.catalogue, who, you) for cause in own]
-            for own in causes
-        ]
+        return reasons_from(explainer.explain(scores, history, movies), history, trained.catalogue, who, you)
 
     posteriors = scores.posteriors or (trained.traits.place(histories) if trained.traits else None)
     return ExplainedScores(scores.values, scores.movies, scores, posteriors, blank, explain)

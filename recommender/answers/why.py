@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from recommender.answers.lists import NO_FORECAST, ListBuilder, Recommendation
-from recommender.answers.reasons import YOU, called, reason_from, telling
+from recommender.answers.reasons import YOU, called, reasons_from, telling
 from recommender.answers.scoring import ExplainedScores
 from recommender.models.blend.weighing import weighed
 from recommender.models.numerics.top import top
@@ -69,9 +69,7 @@ def why(
     if model == "blend" and not scores.blank[0]:
         history = trained.history_of(seen.certain(), 0)
         found = weighed(trained.blend, scores.source, history, movie, np.array(order[:LEADERS]))
-        raising, lowering = (
-            [reason_from(history.worded(each), catalogue, who, you) for each in own] for own in found[:2]
-        )
+        raising, lowering = reasons_from([found.raising, found.lowering], history, catalogue, who, you)
         row.parts = found.parts
         reasons, row.against = reasons + raising, tuple(reason.text for reason in lowering)
     if row.rank > LEADERS and not row.against:

@@ -15,6 +15,7 @@ from recommender.evaluation.metrics import hidden_stars, ndcg
 from recommender.evaluation.options import Experiment
 from recommender.evaluation.peers import Fit, scores_of
 from recommender.evaluation.splits import Split
+from recommender.models.numerics.jit import expect
 from recommender.models.numerics.top import batch_size, top
 from recommender.models.popular import Popular
 from recommender.models.protocol import CANDIDATES, Scope, Scores
@@ -123,6 +124,7 @@ class Contest:
     def _lists(self, score: Scorer, training: Training, split: Split) -> Ragged:
         scope = Scope(max(CANDIDATES, 4 * self.cutoff), split.candidates)
         ranker, movies, lengths = Ranker(score, training.once(Popular.fit), training.original, scope), [], []
+        expect(len(split.given))
         for _, batch in split.given.batches(batch_size(split.given.n_movies)):
             scores = ranker.candidates(batch)
             best = top(ranker.filtered(scores.values, scores.movies), self.cutoff)

@@ -18,6 +18,7 @@ from recommender.evaluation.peers import scores_of
 from recommender.evaluation.report import Report, rows_of
 from recommender.evaluation.results import RatingAccuracy
 from recommender.evaluation.splits import Split
+from recommender.models.numerics.jit import expect
 from recommender.models.numerics.top import batch_size
 from recommender.models.ratings import FEWEST_STARS
 from recommender.models.settings import SETTINGS
@@ -77,6 +78,7 @@ def ratings(data: Training, options: Experiment) -> Report[RatingAccuracy]:
 def forecast_hidden(model: Traits, split: Split) -> Forecast:
     """Every hidden rating's forecast, for users who are placed from their given ratings."""
     parts = []
+    expect(len(split.given))
     for first, batch in split.given.batches(1000):
         posteriors = model.place(batch)
         parts += [

@@ -28,7 +28,7 @@ TOPICS = 64
 VOTES = 2.0  # the scale of those features. They say the most, so they are penalised the least.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Description:
     """Each property has a row for every movie."""
 

@@ -11,11 +11,16 @@ import numpy as np
 from loader.core.packed import Array
 from loader.core.schema import ACTOR, DIRECTOR
 from recommender.models.graph import Graph
+from recommender.models.numerics.jit import compilable
+from recommender.models.numerics.top import descending
+from recommender.models.numerics.vectors import marked, peak, pick, put, scatter
 from recommender.models.ratings import Ratings, as_stars, is_like, is_view
 
 NAMED = 2  # films in one cause
 LARGE = 0.3  # a term is worth naming from this share of the largest
 VERBS = {DIRECTOR: "directed", ACTOR: "is in"}
+
+Pair = tuple[int, int]  # the films that a cause names, with -1 for each that it lacks
 
 
 class Cause(NamedTuple):
@@ -28,7 +33,7 @@ class Cause(NamedTuple):
     name: str | None = None  # of what the films share, if that is no one entity
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class UserHistory:
     """One user of a batch of histories."""
 
@@ -61,12 +66,10 @@ class UserHistory:
     @cached_property
     def watched(self) -> set[int]:
         """The films that count as liked only because they were watched."""
-        return set(self.movies[is_view(self.stars)].tolist())
+        return set(self.movies[is_view(self.stars)].tolist()) if self.batch.has_views else set()
 
     def worded(self, cause: Cause) -> Cause:
         """Nobody is said to have liked a film that they only watched."""
-        if not self.watched:
-            return cause
         through = () if cause.entity is None else self.liked_through(cause.entity)
         if self.watched.isdisjoint([*cause.films, *through]):
             return cause
@@ -75,40 +78,67 @@ class UserHistory:
 
     def strongest(self, terms: Array) -> list[list[int]]:
         """For each row of `terms`, which has a column for each of `movies`, those with the largest terms."""
-        if not terms.shape[1]:
-            return [[] for _ in terms]
-        rows, columns = np.arange(len(terms)), []
-        remaining = terms * (terms >= LARGE * terms.max(axis=1, keepdims=True))
-        for _ in range(NAMED):
-            best = remaining.argmax(axis=1)
-            columns.append(np.where(remaining[rows, best] > 0, self.movies[best], -1).tolist())
-            remaining[rows, best] = 0
-        return [[film for film in films if film >= 0] for films in zip(*columns, strict=True)]
+        return [named(strongest(own, self.movies)) for own in terms]
 
     def liked_through(self, entity: int) -> list[int]:
-        """The liked films that are linked to an entity: the best rated first, then the best known."""
         if entity not in self._through:
-            films = self.graph.films[entity]
-            films = films[self._liked_stars[films] > 0]
-            films = films[np.lexsort((-self.popularity[films], -self._liked_stars[films]))]
-            one_each = dict(zip(self.original[films].tolist(), films.tolist(), strict=True))
-            self._through[entity] = list(one_each.values())
+            known = self._liked_stars, self.popularity, self.original
+            self._through[entity] = best_liked(self.graph.films[entity], *known).tolist()
         return self._through[entity]
 
-    def cause_through(self, entity: int, films: list[int] | None = None) -> Cause:
-        """By way of these liked films, or else all that are linked to the entity."""
-        kind, films = self.graph.kind_of(entity), films or self.liked_through(entity)
+    def cause_through(self, entity: int) -> Cause:
+        """By way of the liked films that are linked to the entity."""
+        films = self.liked_through(entity)
+        return self.cause_among(entity, len(films), films[:NAMED])
+
+    def cause_among(self, entity: int, count: int, films: list[int]) -> Cause:
+        """The same, given how many there are, and those to name."""
+        kind = self.graph.kind_of(entity)
         if kind not in VERBS:
             wording = "{name}, like {films}"
-        elif len(films) <= NAMED:
+        elif count <= NAMED:
             wording = f"{{name}} {VERBS[kind]} {{films}}, which {{who}} liked"
         else:
-            wording = f"{{name}} {VERBS[kind]} {len(films)} films {{who}} liked, such as {{films}}"
-        return Cause(kind.name, wording, films[:NAMED], entity)
+            wording = f"{{name}} {VERBS[kind]} {count} films {{who}} liked, such as {{films}}"
+        return Cause(kind.name, wording, films, entity)
 
     @cached_property
     def _liked_stars(self) -> Array:
-        """For every movie, its stars if it was liked, else 0."""
-        stars = np.zeros(self.batch.n_movies, np.float32)
-        stars[self.movies] = as_stars(self.stars) * self.liked
-        return stars
+        return liked_stars(self.movies, self.stars, self.like_from, self.batch.n_movies)
+
+
+def named(pair: Pair) -> list[int]:
+    return list(pair) if pair[1] >= 0 else [pair[0]] if pair[0] >= 0 else []
+
+
+@compilable
+def strongest(terms: Array, films: Array) -> Pair:
+    """The films with the largest positive terms."""
+    first = peak(terms)
+    if first < 0:
+        return -1, -1
+    others = terms.copy()
+    others[first] = 0
+    second = peak(others)
+    return int(films[first]), int(films[second]) if second >= 0 and others[second] >= LARGE * terms[
+        first
+    ] else -1
+
+
+@compilable
+def liked_stars(movies: Array, stars: Array, like_from: float, n_movies: int) -> Array:
+    """For every movie, its stars if it was liked, else 0."""
+    liked = np.zeros(n_movies, np.float32)
+    scatter(liked, movies, as_stars(stars) * is_like(stars, like_from))
+    return liked
+
+
+@compilable
+def best_liked(films: Array, stars: Array, popularity: Array, original: Array) -> Array:
+    """Those that have `liked_stars`, less doubles: the best rated first, then the best known."""
+    films = pick(films, marked(pick(stars, films) > 0))
+    films = pick(films, descending(pick(stars, films).astype(np.float64) * 2.0**40 + pick(popularity, films)))
+    originals, is_first = pick(original, films), np.ones(len(films), np.bool_)
+    for at in marked(originals != films):
+        put(is_first, marked(originals == originals[at])[1:], False)
+    return pick(films, marked(is_first))

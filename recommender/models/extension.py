@@ -23,7 +23,7 @@ class Extensible(Protocol):
 E = TypeVar("E", bound=Extensible)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Extension:
     """A newer catalogue. Movies and entities are numbered by id, so old ones move; -1 stands for none."""
 

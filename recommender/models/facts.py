@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Labels:
     """A column of text that has few different values."""
 
@@ -37,7 +37,7 @@ class Labels:
         return Labels(first.names, first.codes[self.codes])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FactTable:
     """It has the names of `FACT_COLUMNS`. What is not known is 0, or empty text."""
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from loader.core.dataset import Dataset
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Graph:
     ids: Strings  # kind by kind, each sorted by id
     names: Strings

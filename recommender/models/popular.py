@@ -20,7 +20,7 @@ LEFT = "of the films that are left"  # in every reason that is a last resort
 VOUCHED = 0.5  # a movie stands at least at this share of the likes that its outside votes lead one to expect
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Popular:
     likes: Array
     viewers: Array | None = None  # how many of each movie's likes are views, if any are

@@ -23,19 +23,6 @@ class Posteriors(NamedTuple):
     pulls: Array  # parallel to the histories' ratings: the weight of that movie's factors in the mean
 
 
-class Terms(NamedTuple):
-    """Parallel arrays: each user's score for each movie gains each value."""
-
-    users: Array
-    movies: Array
-    values: Array
-
-    def summed(self, users: int, movies: int) -> Array:
-        """Users × movies."""
-        sums = np.bincount(self.users * np.int64(movies) + self.movies, self.values, users * movies)
-        return sums.astype(np.float64, copy=False).reshape(users, movies)  # with no terms, they are integers
-
-
 class Scope(NamedTuple):
     """What lists will be cut from. A model may ignore it, and score every movie."""
 
@@ -44,7 +31,7 @@ class Scope(NamedTuple):
     jointly: bool = False  # whether every user needs a score for the others' candidates too, as in a group
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scores:
     values: Array  # a new users × movies array; higher is better, and NEVER rules a movie out
     candidates: Array | None = None  # the movies of the columns, in rising order, if not all were scored
@@ -55,7 +42,7 @@ class Scores:
     @property
     def movies(self) -> Array:
         """The movie of each column."""
-        return np.arange(self.values.shape[1]) if self.candidates is None else self.candidates
+        return np.arange(self.values.shape[1], dtype=np.int32) if self.candidates is None else self.candidates
 
     def blank_users(self, histories: Ratings) -> Array:
         return histories.movies.lengths == 0 if self.blank is None else self.blank

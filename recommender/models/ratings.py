@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from loader.core.packed import Array, Ragged, runs, starts_of
 from recommender.models.numerics.blocks import Blocks
+from recommender.models.numerics.jit import compilable
 from recommender.models.numerics.sparse import Sparse, sparse
 from recommender.models.times import DAY, ordered
 
@@ -28,7 +29,6 @@ SEEN_STARS = 3.5  # what a movie that was seen or watched once counts as
 LIKE_FROM = 4.0
 DISLIKE_UP_TO = 2.0
 BLOCK = 2**21  # ratings. What is worked out for each rating then takes some megabytes at a time.
-FEW = 32  # up to this many users, plain NumPy is quicker than loading Numba
 ENOUGH = 1000  # ratings with stars, or with times, to learn from where most of the data has none
 
 
@@ -41,10 +41,12 @@ def viewed(count: Any) -> Any:
     return VIEWED * (5 - (5 - SEEN_STARS) / count)
 
 
+@compilable
 def is_view(stars: Array) -> Array:
     return (stars > SEEN) & (stars < FEWEST_STARS)
 
 
+@compilable
 def is_like(stars: Array, like_from: float) -> Array:
     marks: Array = (stars >= like_from) | is_view(stars)
     return marks
@@ -54,12 +56,13 @@ def are_enough(some: int, of_all: int) -> bool:
     return bool(some >= min(ENOUGH, of_all / 2))
 
 
+@compilable
 def as_stars(stars: Array) -> Array:
     """With the stars that each seen or watched movie counts as."""
     return np.where(stars < FEWEST_STARS, np.maximum(stars / VIEWED, SEEN_STARS), stars)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ratings:
     movies: Ragged  # each user's movies
     stars: Array  # parallel to movies.values
@@ -76,7 +79,7 @@ class Ratings:
         """From each user's {movie: stars}, and perhaps their {movie: time}."""
         movies = np.fromiter(chain.from_iterable(histories), np.int32)
         stars = np.fromiter(chain.from_iterable(history.values() for history in histories), np.float32)
-        starts = starts_of(np.array([len(history) for history in histories], np.int64))
+        starts = np.array([0, *accumulate(map(len, histories))])
         both = zip(times, histories, strict=False)
         when = [own.get(movie, np.nan) for own, history in both for movie in history]
         return cls(Ragged(movies, starts), stars, n_movies, np.array(when) if times else None)
@@ -129,10 +132,20 @@ class Ratings:
     def __len__(self) -> int:
         return len(self.movies)
 
+    @compilable
+    def of_user(self, user: int) -> tuple[Array, Array]:
+        """Their movies and stars, as copies."""
+        first, last = self.movies.starts[user], self.movies.starts[user + 1]
+        return self.movies.values[first:last].astype(np.int32), self.stars[first:last].astype(np.float32)
+
     @cached_property
     def users(self) -> Array:
         """The user of each rating."""
         return self.movies.rows
+
+    @cached_property
+    def has_views(self) -> bool:
+        return self._least < FEWEST_STARS and bool(is_view(self.stars).any())
 
     def counts(self, weights: Array | None = None) -> Array:
         """Each movie's number of ratings, or its sum of `weights`."""
@@ -188,7 +201,7 @@ class Ratings:
 
     def certain(self) -> Ratings:
         """Without the UNSURE movies."""
-        return self if self.stars.min(initial=SEEN) >= SEEN else self.where(self.stars >= SEEN)
+        return self if self._least >= SEEN else self.where(self.stars >= SEEN)
 
     def take(self, users: Array) -> Ratings:
         """Only some users, with all their ratings."""
@@ -209,15 +222,6 @@ class Ratings:
         for first in range(0, len(self), size):
             yield first, self.run(first, first + size)
 
-    def sums(self, values: Array, table: Array) -> Array:
-        """For each user, Σ value × table[movie]."""
-        if len(self) > FEW:
-            from recommender.models.numerics.products import multiply
-
-            return multiply(self.movies.starts, self.movies.values, values, table)
-        parts = zip(self.movies.split(values), self.movies.split(self.movies.values), strict=True)
-        return np.array([weights @ table.take(own, axis=0) for weights, own in parts])
-
     def length_sums(self) -> Array:
         """Of the histories' lengths, and of their square roots."""
         lengths = np.maximum(self.movies.lengths, 1)
@@ -231,6 +235,10 @@ class Ratings:
     def matrix(self, values: Array | None = None) -> Sparse:
         """Users × movies, holding `values`, or ones."""
         return sparse(self.movies, self.n_movies, values)
+
+    @cached_property
+    def _least(self) -> float:
+        return float(self.stars[self.stars.argmin()]) if len(self.stars) else FEWEST_STARS
 
     def _at(self, at: Array | slice, starts: Array) -> Ratings:
         times = None if self.times is None else self.times[at]

@@ -43,7 +43,7 @@ class PairTerms(NamedTuple):
     value: Array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Likeability:
     """likeability(u, e) = u's liked movies linked to e ÷ all of u's liked movies."""
 
@@ -98,7 +98,7 @@ def favourites_in(training: Training) -> Blocks[Affine]:
     return training.blocks.map(training.once(Likeability.fit))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     likeability: Likeability
     pairs: Ragged  # for each maker a, the entities b that share a movie and an admirer with a

@@ -37,7 +37,7 @@ def stems(text: str) -> list[str]:
     return _stemmed(_words(text))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Words:
     """A *place* is a position among the words of all the texts, end to end."""
 

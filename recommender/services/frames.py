@@ -10,6 +10,7 @@ from loader.core.errors import require_choice
 from loader.core.packed import Array, Strings
 from loader.core.schema import KINDS
 from recommender.models.next.transitions import WAYS
+from recommender.models.numerics.jit import expect
 from recommender.rows import Frame
 from recommender.services import histories
 from recommender.services.home import Home
@@ -25,6 +26,7 @@ def factors(home: Home, *, users: bool = False) -> Frame:
     if users:
         groups = histories.of_everyone(home, trained, timed=False)
         keys = {"user": [user for ids, _ in groups for user in ids]}
+        expect(len(keys["user"]))
         means = np.vstack(
             [traits.place(batch.certain()).means for _, own in groups for _, batch in own.batches(1000)]
         )

@@ -21,6 +21,8 @@ Histories = dict[str | None, dict[int, float]]  # None is someone without a name
 
 def named_films(trained: Trained, query: Query, notes: list[str]) -> dict[int, float]:
     """The films of `like`, in their order, and those of `dislike`, as stars."""
+    if not (query.like or query.dislike):
+        return {}
     index = trained.catalogue.index
     liked = resolve_and_note(index, as_texts(query.like), "Liked", notes)
     disliked = set(resolve_and_note(index, as_texts(query.dislike), "Disliked", notes))

@@ -70,15 +70,14 @@ class Home:
         return self.current()[1]
 
     def current(self) -> tuple[State, Trained]:
-        store = self.store
-        state = store.state()
-        while True:
-            try:
-                return state, self.models.get(store, state, wait=False)
-            except ReelgraphError:  # a training that has just ended deletes the model that was being read
-                before, state = state, store.state()
-                if state == before:
-                    raise
+        return self._model_for(store := self.store, store.state())
+
+    def current_for(self, store: Store, user: str | None) -> tuple[State, Trained, dict[int, float] | None]:
+        """With a user's films by position, if the same read finds them under this very name."""
+        read, history = (store.state(), None) if user is None else store.state_and_history(user)
+        state, trained = self._model_for(store, read)
+        is_known = history is not None and read.load_id == trained.load_id
+        return state, trained, trained.catalogue.locate(history or {}) if is_known else None
 
     def catalogue(self, movies: Collection[str] | None = None) -> tuple[State, Catalogue]:
         """Every film that has been added is in it, trained or not.
@@ -122,6 +121,15 @@ class Home:
     def ratings(self, trained: Trained, user: str) -> Ratings:
         """What is known of one user, as the models take it."""
         return Ratings.of([self.history(trained, user)[1]], len(trained.catalogue)).certain()
+
+    def _model_for(self, store: Store, state: State) -> tuple[State, Trained]:
+        while True:
+            try:
+                return state, self.models.get(store, state, wait=False)
+            except ReelgraphError:  # a training that has just ended deletes the model that was being read
+                before, state = state, store.state()
+                if state == before:
+                    raise
 
     def _by_name(self, user: str, read: Callable[[str], T | None]) -> tuple[str, T | None]:
         if (found := read(user)) is None and (name := namesake(user, self.store.people())):

@@ -1,9 +1,9 @@
 """Builds the list for a user or a group, or for every user."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import compress
-from typing import Any, Self
+from dataclasses import replace
+from itertools import chain, compress
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from recommender.answers.query import OF_PAGES, Query
 from recommender.answers.reasons import called, listing
 from recommender.answers.scoring import ExplainedScores, with_mood, with_shared
 from recommender.answers.why import Why
+from recommender.models.numerics.blocks import CORES
+from recommender.models.numerics.jit import expect
 from recommender.models.numerics.top import batch_size
 from recommender.models.ratings import Ratings, as_stars
 from recommender.models.walk.model import FAIR
@@ -26,16 +28,18 @@ from recommender.services import histories
 from recommender.services.home import Home
 from recommender.services.properties import filled, meeting, with_properties
 from recommender.services.traversing import scorer_in_store
-from recommender.store.protocol import State
+from recommender.store.protocol import State, Store
 from recommender.trained import Trained
 
 ME = "me"  # the name that the page starts with, and that the manual uses
+AT_ONCE = 100  # users in a batch. It has a column for each candidate of any of them.
+ROUND = 20_000  # rows that are made before any is handed out
 
 
-@dataclass(frozen=True)
-class _Request:
+class _Request(NamedTuple):
     """What one list is made from."""
 
+    store: Store
     state: State
     trained: Trained
     query: Query
@@ -46,22 +50,24 @@ class _Request:
     notes: list[str]
 
     @classmethod
-    def of(cls, home: Home, names: list[str], query: Query) -> Self:
-        (state, trained), notes = home.current(), list[str]()
-        whose = histories.stored(home, trained, names, query, notes)
+    def of(cls, home: Home, names: list[str], query: Query) -> "_Request":
+        store, notes = home.store, list[str]()
+        state, trained, first = home.current_for(store, names[0] if names else None)
+        whose: histories.Histories = {} if first is None else {names[0]: first}
+        whose |= histories.stored(home, trained, names[len(whose) :], query, notes)
         names = [name for name in whose if name is not None]
         if you := query.you or (ME if len(names) > 1 else None):
             query = replace(query, you=namesake(you, names) or you)
         with_a_mood = bool(names and query.like and query.model != "next")
-        in_store = scorer_in_store(home, state, trained, query.model)
-        allowed = meeting(home.store, trained.catalogue, as_texts(query.where), notes)
+        in_store = scorer_in_store(store, state, trained, query.model)
+        allowed = meeting(store, trained.catalogue, as_texts(query.where), notes) if query.where else None
         builder = ListBuilder.of(trained, query, notes, allowed, in_store, with_a_mood or len(names) > 1)
         tonight = histories.named_films(trained, query, notes)
         if with_a_mood or not names:
             whose[None] = {}
         seen = histories.with_named(home, trained, whose, tonight, query, notes)
-        ids = {trained.catalogue.index.ids[movie] for movie in tonight}
-        return cls(state, trained, query, names, builder, seen, ids, notes)
+        ids = {trained.catalogue.film(movie).movie_id for movie in tonight}
+        return cls(store, state, trained, query, names, builder, seen, ids, notes)
 
     def scores(self, builder: ListBuilder) -> ExplainedScores:
         scores = builder.score(self.seen)
@@ -88,6 +94,8 @@ class _Request:
     def without_likes(self, blank: Array) -> list[str]:
         """A note on those who get popular films, and one on those who have only dislikes to be kept from."""
         seen, fair = self.seen.certain(), min(FAIR, self.trained.like_from)
+        if len(seen) == 1 and not blank[0] and np.count_nonzero(seen.stars >= fair):
+            return []
         hopeful = np.bincount(seen.users, as_stars(seen.stars) >= fair, len(seen))[: len(blank)] > 0
         only_dislikes = ~hopeful & ~blank & (self.query.model != "popular")
         notes = []
@@ -132,7 +140,7 @@ def recommend(home: Home, /, *users: Names, **options: Any) -> Rows[Recommendati
         rows.notes.append("The list ends here." if query.offset else only)
         if query.model == "graph":
             rows.notes.append("The walk lists only the films that its edges reach. `blend` can list any.")
-    return with_properties(home.store, request.state, request.trained.catalogue, rows)
+    return with_properties(request.store, request.state, request.trained.catalogue, rows)
 
 
 def why(
@@ -158,7 +166,7 @@ def why(
         builder, request.scores, request.seen, head, next(iter(request.names), None), taken, request.tonight
     )
     rows = Rows(Why, [row], [*request.notes, *request.without_likes(blank)])
-    return with_properties(home.store, request.state, catalogue, rows)
+    return with_properties(request.store, request.state, catalogue, rows)
 
 
 def recommend_all(home: Home, /, **options: Any) -> Stream[Recommendation]:
@@ -174,18 +182,20 @@ def recommend_all(home: Home, /, **options: Any) -> Stream[Recommendation]:
     allowed = meeting(home.store, trained.catalogue, as_texts(query.where), notes)
     builder, size = ListBuilder.of(trained, query, notes, allowed), len(trained.catalogue)
     groups = histories.of_everyone(home, trained, timed=trained.reads_times(query.model))
-    step, score = batch_size(size), single_threaded_blas()(builder.score)
+    step = min(batch_size(size), AT_ONCE)
     batches = [(users[at : at + step], batch) for users, own in groups for at, batch in own.batches(step)]
+    expect(sum(len(users) for users, _ in groups))
+
+    def built(users: list[str], batch: Ratings) -> list[Recommendation]:
+        return list(builder.for_each(builder.score(batch), users))
 
     def rows() -> Iterator[Recommendation]:
-        """Scoring releases the GIL, so the next batch is scored while this one's rows are built."""
-        with ThreadPoolExecutor(1) as pool:
-            coming = pool.submit(score, batches[0][1])
-            for at, (users, _) in enumerate(batches, 1):
-                scores = coming.result()
-                if at < len(batches):
-                    coming = pool.submit(score, batches[at][1])
-                yield from builder.for_each(scores, users)
+        """Scoring releases the GIL, so one batch is scored while another's rows are built."""
+        per_round = max(2 * CORES, ROUND // (step * query.n))
+        for first in range(0, len(batches), per_round):
+            with single_threaded_blas(), ThreadPoolExecutor(CORES) as pool:
+                made = list(pool.map(built, *zip(*batches[first : first + per_round], strict=True)))
+            yield from chain.from_iterable(made)
 
     stream = Stream(Recommendation, filled(home.store, rows()) if state.has_properties else rows(), notes)
     if state.has_properties:

@@ -10,16 +10,13 @@ from recommender.answers.ranker import Scorer
 from recommender.answers.taste import favourites_of
 from recommender.models.numerics.top import NEVER
 from recommender.models.ratings import Ratings
-from recommender.services.home import Home
-from recommender.store.protocol import State
+from recommender.store.protocol import State, Store
 from recommender.trained import Trained
 
 
-def scorer_in_store(home: Home, state: State, trained: Trained, model: str) -> Scorer | None:
+def scorer_in_store(store: Store, state: State, trained: Trained, model: str) -> Scorer | None:
     """The model as a traversal, if it has one. An attached graph has only the walk, among its own films."""
-    if (traversal := home.store.traversal) is None or (
-        state.attached and (model == "rule" or state.revision)
-    ):
+    if (traversal := store.traversal) is None or (state.attached and (model == "rule" or state.revision)):
         return None
 
     def walk(history: Ratings) -> dict[str, float]:
@@ -35,7 +32,7 @@ def scorer_in_store(home: Home, state: State, trained: Trained, model: str) -> S
             scored = trained.catalogue.locate(ask(history))
             scores[user, list(scored)] = list(scored.values())
         # Asked afterwards, so that a training which began meanwhile is seen too.
-        return scores if home.store.state().holds_edges_of(trained.train_id) else None
+        return scores if store.state().holds_edges_of(trained.train_id) else None
 
     return {
         "graph": partial(trained.walk.score, traverse=partial(traverse, walk)),

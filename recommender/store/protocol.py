@@ -301,6 +301,9 @@ class Store(Protocol):
     def history(self, user: str, load_id: str | None = None) -> History | None:
         """A user's films, or None if there is no such user. It refuses if the load is not `load_id`."""
 
+    def state_and_history(self, user: str) -> tuple[State, History | None]:
+        """Both in one read, which is all that a list needs."""
+
     def moments(self, user: str) -> list[Moment]:
         """When each of a user's ratings and views was, and each film that a person marked as seen."""
 

@@ -40,7 +40,8 @@ def configured(home: Path) -> Server | None:
 
 def chosen(home: Path) -> Server | None:
     try:
-        return Server(**json.loads((home / CHOICE).read_bytes()))
+        with open(f"{home}/{CHOICE}", "rb", buffering=0) as file:  # noqa: PTH123, as each answer asks
+            return Server(**json.loads(file.read()))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError, TypeError) as error:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from anyio import to_thread
 from fastapi import APIRouter, File, Form, Query, Response, UploadFile
+from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from recommender import Recommender, Rows, UnavailableError
@@ -26,6 +27,7 @@ from recommender.services.data import Status
 from recommender.services.people import Forgotten, Renamed
 from recommender.services.undoing import Undone
 from recommender.spreadsheet import write_csv
+from recommender.web.routes import RecommendRoute
 from recommender.web.schemas import (
     Answer,
     Batch,
@@ -50,7 +52,9 @@ from recommender.web.schemas import (
 from recommender.web.wording import Wording
 
 HEALTH_SECONDS = 8.0  # the driver would wait two minutes for a Neo4j that froze in the middle of a query
+AT_ONCE = 2  # answers: while one is in compiled code or waits for Neo4j, the other has the GIL
 HEAD_START = 0.004  # seconds; most answers are done by then
+_LIST = TypeAdapter(Answer[Recommendation])  # quicker than finding each value's type
 PROBLEMS = {
     400: "The call or the file is wrong.",
     401: "The token is missing or wrong.",
@@ -69,13 +73,15 @@ def router_for(recommender: Recommender, wording: Wording) -> APIRouter:
     }
     problems[400]["content"] = {"text/plain": {}}  # uvicorn itself refuses an address of over 64 kB
     api = APIRouter(responses=problems)
-    answer = partial(_answer, asyncio.Lock(), wording)
+    answer = partial(_answer, asyncio.Semaphore(AT_ONCE), wording)
 
-    @api.get("/recommend", response_model=Answer[GroupRecommendation | Recommendation])
     async def recommend(query: Annotated[RecommendQuery, Query()]) -> Response:  # type: ignore[valid-type]
         """Unseen films, each with its stars and reasons."""
-        options: dict[str, Any] = dict(query)
-        return await answer(recommender.recommend, options.pop("user"), **options)
+        options: dict[str, Any] = query.model_dump(exclude_unset=True)  # type: ignore[attr-defined]
+        return await answer(recommender.recommend, options.pop("user", None), **options)
+
+    rows = Answer[GroupRecommendation | Recommendation]
+    api.add_api_route("/recommend", recommend, response_model=rows, route_class_override=RecommendRoute)
 
     @api.get("/why", response_model=Answer[Why])
     async def why(query: Annotated[WhyQuery, Query()]) -> Response:  # type: ignore[valid-type]
@@ -249,21 +255,27 @@ async def _uploaded(file: UploadFile, name: str) -> object:
 
 
 async def _answer(
-    turn: asyncio.Lock, wording: Wording, verb: Callable[..., Rows[Any]], *arguments: Any, **options: Any
+    turns: asyncio.Semaphore,
+    wording: Wording,
+    verb: Callable[..., Rows[Any]],
+    *arguments: Any,
+    **options: Any,
 ) -> Response:
     """Call a verb on a thread, so that a long answer holds up no other.
 
-    Threads that compute at once fight over the GIL, so each has a head start on the next.
+    Threads that compute at once fight over the GIL, so a few have a head start on the next.
     """
 
     def body() -> bytes:
         rows = verb(*arguments, **options)
         notes = [wording.worded(note) for note in rows.notes if not isinstance(note, DetailNote)]
-        undo = {"undo": rows.undo} if isinstance(rows, Changed) else {}
         # The rows are already typed, so checking them against the schema again would only cost time.
+        if rows.kind is Recommendation:
+            return _LIST.dump_json(Answer(rows, notes))
+        undo = {"undo": rows.undo} if isinstance(rows, Changed) else {}
         return to_json({"rows": rows, "notes": notes, **undo})
 
-    async with turn:
+    async with turns:
         work = asyncio.ensure_future(to_thread.run_sync(body, abandon_on_cancel=True))
         await asyncio.wait([work], timeout=HEAD_START)
     return Response(await work, media_type="application/json")

@@ -63,9 +63,9 @@ TYPES: dict[Form, Any] = {
     Form.MOVIES: Movies,
     Form.WATCHLIST: Movies | None,  # never a path, which would be one on the server
 }
+SPECS = {"user": Spec((), Form.NAMES, "Repeat it for a group.", None), **OPTIONS}
 FIELDS: dict[str, Any] = {
-    name: (TYPES[spec.form], Field([] if spec.default == () else spec.default, description=spec.help))
-    for name, spec in {"user": Spec((), Form.NAMES, "Repeat it for a group.", None), **OPTIONS}.items()
+    name: (TYPES[spec.form], Field(spec.default, description=spec.help)) for name, spec in SPECS.items()
 }
 RecommendQuery = create_model("RecommendQuery", __base__=Strict, **FIELDS)
 OF_ONE_FILM: dict[str, Any] = {name: field for name, field in FIELDS.items() if name not in OF_PAGES} | {

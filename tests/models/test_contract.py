@@ -12,7 +12,7 @@ from loader.formats.sample import films as bundled
 from recommender import Recommender
 from recommender.models.numerics.top import NEVER
 from recommender.models.protocol import Scope
-from recommender.models.ratings import FEW, Ratings
+from recommender.models.ratings import Ratings
 from recommender.models.registry import MODELS
 from tests.fixtures import training_of
 
@@ -76,7 +76,7 @@ def test_scores_are_the_same_singly_in_a_batch_and_after_saving(sample, model, h
         values[:, scored.movies] = scored.values
         return values
 
-    batch = scores(fitted, histories * (FEW + 1))
+    batch = scores(fitted, histories * 3)
     assert not np.isnan(batch).any()
     for history, in_batch in zip(histories, batch, strict=False):
         (single,) = scores(saved, [history])

@@ -10,13 +10,15 @@ import numpy as np
 
 from loader.core.packed import Array, Ragged
 from recommender.models.blend.embedding import unit_rows
+from recommender.models.numerics.jit import compilable
+from recommender.models.numerics.vectors import dots, marked, nth_largest, pick, spans
 
 SIZE = 100  # movies in the average cell
 LARGEST = 300  # of a larger cell, only the first are looked at
 PROBED = 8  # cells for each taste
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cells:
     """k-means clusters of the directions of the movies' vectors."""
 
@@ -46,12 +48,12 @@ class Cells:
         """The cell that each vector falls in."""
         return _nearest(vectors, self.centres)
 
-    def near(self, tastes: Array) -> tuple[Array, Array]:
-        """The movies in the cells nearest to each row of `tastes`, as parallel arrays of row and movie."""
-        probed = min(PROBED, len(self.centres))
-        nearest = np.argpartition(-(tastes @ self.centres.T), probed - 1, axis=1)[:, :probed]
-        at, owners = self.movies.spans(nearest.ravel())
-        return owners // probed, self.movies.values[at]
+    @compilable
+    def near(self, taste: Array) -> Array:
+        """The movies in the cells that are nearest to it."""
+        closeness = dots(self.centres, np.arange(len(self.centres)).astype(np.int32), taste)
+        nearest = marked(closeness >= np.float32(nth_largest(closeness, PROBED)))[:PROBED]
+        return pick(self.movies.values, spans(self.movies, nearest)[0])
 
 
 def _nearest(vectors: Array, centres: Array) -> Array:

@@ -10,6 +10,8 @@ import numpy as np
 from loader.core.packed import Array
 from recommender.models.description import Description
 from recommender.models.extension import Extension
+from recommender.models.numerics.jit import compilable
+from recommender.models.numerics.vectors import cosines
 from recommender.models.placing import expected_counts, predicted
 from recommender.models.ratings import Ratings, Weighing, squares
 from recommender.models.training import Training
@@ -36,7 +38,7 @@ class _Placed(NamedTuple):
     to_come: Array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Embedding:
     """A low-rank form of the item-to-item regression under a heavy penalty, which suits a short history.
 
@@ -71,10 +73,9 @@ class Embedding:
         known = to.by_movie(self.viewers), to.by_movie(self.profiles), self.horizon
         return Embedding(*known, *_placed(*known, to.description, to.counts))
 
-    def closeness(self, movies: Array, others: Array) -> Array:
-        """Cosines, `movies` × `others`."""
-        cosines: Array = unit_rows(self.vectors.take(movies, 0)) @ unit_rows(self.vectors.take(others, 0)).T
-        return cosines
+    @compilable
+    def closeness(self, movie: int, others: Array) -> Array:
+        return cosines(self.vectors, others, self.vectors[movie])
 
 
 def unit_rows(rows: Array) -> Array:

@@ -9,10 +9,22 @@ import numpy as np
 
 from loader.core.packed import Array, Ragged, Strings
 from loader.core.schema import COUNTRY, GENRE, Kind
-from recommender.models.blend.embedding import Embedding, unit_rows
+from recommender.models.blend.embedding import Embedding
+from recommender.models.blend.opinions import ramp
 from recommender.models.graph import Graph
-from recommender.models.protocol import Terms
-from recommender.models.ratings import Ratings
+from recommender.models.numerics.jit import compilable
+from recommender.models.numerics.vectors import (
+    binned,
+    cosines,
+    marked,
+    nth_largest,
+    pick,
+    row,
+    scatter,
+    spans,
+    total,
+    weighted_sum,
+)
 
 
 class _Kind(NamedTuple):
@@ -29,19 +41,11 @@ KINDS = (
     _Kind("decade", "from the {}", 0.4, 5),
 )
 DECADE = 3  # its position among those
-_WEIGHTS, _POWERS = np.array([kind[2:] for kind in KINDS]).T
+_WEIGHTS, _POWERS = np.array([kind[2:] for kind in KINDS]).T.copy()
 UNKNOWN = 0.3  # a film whose country, say, is not known counts this far as being from another
 BEST_KNOWN = 300  # films of a category, which are all that it adds to
 INDEPENDENT = 10  # however long a history is, it is the evidence of no more films than this
 EVIDENCE = (1.5, 3.5)  # in nats: up to which a share may be chance, and from which it counts in full
-
-
-class Interests(NamedTuple):
-    """How clearly each of some users keeps to each of some categories."""
-
-    users: Array
-    categories: Array
-    strengths: Array
 
 
 class _Categories(NamedTuple):
@@ -50,7 +54,7 @@ class _Categories(NamedTuple):
     codes: Array  # parallel to `movies`: positions in `names`
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Focus:
     """A *category* is a genre, a country, a main language or a decade."""
 
@@ -84,40 +88,48 @@ class Focus:
             Ragged.group(of_movie.values[at], by_fame[owners], sum(sizes)).first(BEST_KNOWN),
         )
 
-    def interests(self, histories: Ratings, opinions: Array) -> Interests:
-        """A category is clear if far more of a user's films are in it than chance would explain."""
-        opinions = np.minimum(opinions, 1)
-        at, entries = self.of_movie.spans(histories.movies.values)
-        counts = Terms(histories.users[entries], self.of_movie.values[at], opinions[entries])
-        totals = histories.sums(np.maximum(opinions, 0), self.known)[:, self.kinds]
-        shares = counts.summed(len(histories), len(self.usual)) / (totals * 1.0001 + 1e-4)
-        users, categories = np.nonzero(shares > np.maximum(self.usual, 0.25))
-        share, usual, films = shares[users, categories], self.usual[categories], totals[users, categories]
-        surprise = share * np.log(share / usual) + (1 - share) * np.log((1 - share) / (1 - usual))
-        clarity = np.interp(surprise * films * INDEPENDENT / (films + INDEPENDENT), EVIDENCE, (0, 1))
-        strengths = clarity * share ** _POWERS[self.kinds[categories]] * _WEIGHTS[self.kinds[categories]]
-        clear = strengths > 0.05
-        return Interests(users[clear], categories[clear], strengths[clear])
+    @compilable
+    def interests(self, seen: Array, opinions: Array) -> Array:
+        """For each category, how clearly a user keeps to it: with far more films than chance explains."""
+        opinions, (at, entries) = np.minimum(opinions, np.float32(1)), spans(self.of_movie, seen)
+        counts = binned(pick(self.of_movie.values, at), pick(opinions, entries), len(self.usual))
+        totals = pick(weighted_sum(self.known, seen, np.maximum(opinions, np.float32(0))), self.kinds)
+        shares, strengths = counts / (totals * 1.0001 + 1e-4), np.zeros(len(counts))
+        for category in marked(shares > np.maximum(self.usual, 0.25)):
+            share, usual, films = shares[category], self.usual[category], totals[category]
+            surprise = share * np.log(share / usual) + (1 - share) * np.log((1 - share) / (1 - usual))
+            clarity = ramp(surprise * films * INDEPENDENT / (films + INDEPENDENT), *EVIDENCE)
+            strength = clarity * share ** _POWERS[self.kinds[category]] * _WEIGHTS[self.kinds[category]]
+            strengths[category] = strength if strength > 0.05 else 0
+        return strengths
 
-    def terms(self, interests: Interests, tastes: Array, embedding: Embedding) -> Terms:
-        """The better known a film of the category is, and the nearer to the taste, the more it gains.
+    @compilable
+    def terms(self, interests: Array, taste: Array, embedding: Embedding) -> Array:
+        """For every movie. The better known a film of a category is, and the nearer, the more it gains.
 
         The first ten gain the interest's strength on average, however obscure the category.
         """
-        parts = [Terms(interests.users[:0], self.films.values[:0], interests.strengths[:0])]
-        for user, category, strength in zip(*(column.tolist() for column in interests), strict=True):
-            movies = self.films[category]
-            cosines = unit_rows(embedding.vectors.take(movies, axis=0)) @ unit_rows(tastes[user, None])[0]
-            values = np.maximum(cosines, 0.1) * np.sqrt(embedding.audience[movies])
-            values *= strength / np.sort(values)[-10:].mean()
-            parts.append(Terms(np.full(len(movies), user), movies, values))
-        return Terms(*map(np.concatenate, zip(*parts, strict=True)))
+        terms = np.zeros(len(self.known), np.float32)
+        for category in marked(interests > 0):
+            movies = row(self.films, category)
+            if not len(movies):  # it has only doubles
+                continue
+            nearness = np.maximum(cosines(embedding.vectors, movies, taste), np.float32(0.1))
+            values = nearness * np.sqrt(pick(embedding.audience, movies))
+            tenth, n = nth_largest(values, 10), min(len(values), 10)
+            mean = tenth + total(np.maximum(values - np.float32(tenth), np.float32(0))) / n
+            scatter(terms, movies, pick(terms, movies) + values * np.float32(interests[category] / mean))
+        return terms
 
-    def strongest(self, interests: Interests, user: int, movie: int | None = None) -> int | None:
-        """Of a user's clear categories; with a `movie`, of those that add to its score."""
-        own = np.flatnonzero(interests.users == user)
-        ranked = interests.categories[own[np.argsort(-interests.strengths[own])]].tolist()
-        return next((category for category in ranked if movie is None or movie in self.films[category]), None)
+    @compilable
+    def strongest(self, interests: Array, movie: int) -> int:
+        """The clearest of the categories that add to a movie's score, or -1."""
+        found = -1
+        for category in marked(interests > 0):
+            is_clearer = found < 0 or interests[category] > interests[found]
+            if is_clearer and len(marked(row(self.films, category) == movie)):
+                found = int(category)
+        return found
 
     def wording(self, category: int) -> str:
         return KINDS[self.kinds[category]].wording.format(self.names[category])

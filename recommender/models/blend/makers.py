@@ -9,8 +9,8 @@ import numpy as np
 
 from loader.core.packed import Array, Ragged
 from recommender.models.graph import Graph
-from recommender.models.protocol import Terms
-from recommender.models.ratings import Ratings
+from recommender.models.numerics.jit import compilable
+from recommender.models.numerics.vectors import binned, marked, pick, scatter, spans, sparse_sum
 
 CREDITED = 0.3  # the least credit weight that counts, which is about the first nine of a cast
 LEAD = 0.49  # and the least that is given as a reason, which is the first three
@@ -18,14 +18,21 @@ DEVOTION = 4.0  # the weight of the squared share: three films of three by one d
 
 
 class Following(NamedTuple):
-    """How strongly each of some users follows each of some makers."""
+    """How strongly a user follows some makers."""
 
-    users: Array
     makers: Array
     strengths: Array
+    places: Array  # of each entity in `makers`. Where it is not among them, this holds any number.
 
 
-@dataclass(frozen=True)
+@compilable
+def devotion(following: Following, maker: int) -> float:
+    place = following.places[maker]
+    is_followed = 0 <= place < len(following.makers) and following.makers[place] == maker
+    return float(following.strengths[place]) if is_followed else 0.0
+
+
+@dataclass(frozen=True, eq=False)
 class Makers:
     of_movie: Ragged  # each movie's makers
     credits: Array  # parallel to those
@@ -50,44 +57,26 @@ class Makers:
         by_maker = gains[np.argsort(makers, kind="stable")].astype(np.float32)
         return cls(Ragged.group(movies, makers, len(graph.links)), weights, leads, films, by_maker)
 
-    def following(self, histories: Ratings, opinions: Array) -> Following:
-        at, entries = self.of_movie.spans(histories.movies.values)
-        keys = histories.users[entries] * np.int64(len(self.films)) + self.of_movie.values[at]
-        keys, which = np.unique(keys, return_inverse=True)
-        users, makers = np.divmod(keys, len(self.films))
-        shares = np.bincount(which, opinions[entries] * self.credits[at]) / (
-            histories.movies.lengths[users] + 2
-        )
-        return Following(users, makers, shares * (1 + DEVOTION * np.abs(shares)))
+    @compilable
+    def following(self, seen: Array, opinions: Array) -> Following:
+        at, entries = spans(self.of_movie, seen)
+        credited, places = pick(self.of_movie.values, at), np.empty(len(self.films.starts), np.int32)
+        scatter(places, credited, np.arange(len(at)))  # one credit of each maker stands for them all
+        makers = pick(credited, marked(pick(places, credited) == np.arange(len(at))))
+        scatter(places, makers, np.arange(len(makers)))
+        sums = binned(pick(places, credited), pick(opinions, entries) * pick(self.credits, at), len(makers))
+        shares = sums / (len(seen) + 2)
+        return Following(makers, shares * (1 + DEVOTION * np.abs(shares)), places)
 
-    def terms(self, following: Following) -> Terms:
-        at, which = self.films.spans(following.makers)
-        return Terms(
-            following.users[which], self.films.values[at], following.strengths[which] * self.gains[at]
-        )
+    @compilable
+    def terms(self, following: Following) -> Array:
+        """For every movie."""
+        n_movies = len(self.of_movie.starts) - 1
+        return sparse_sum(self.films, self.gains, following.makers, following.strengths, n_movies)
 
-    def followed(self, following: Following | None, user: int) -> dict[int, float]:
-        """One user's strength for each maker that they follow."""
-        if following is None:
-            return {}
-        own = slice(*following.users.searchsorted([user, user + 1]))
-        return dict(zip(following.makers[own].tolist(), following.strengths[own].tolist(), strict=True))
-
+    @compilable
     def is_lead(self, maker: int, movie: int) -> bool:
-        span = self.of_movie.span(movie)
-        return maker in self.of_movie.values[span][self.leads[span]].tolist()
-
-    def leading(self, movie: int, followed: dict[int, float]) -> list[int]:
-        """The directors and leads who add to a movie's score, the most first."""
-        if not followed:
-            return []
-        span = self.of_movie.span(movie)
-        credits = zip(
-            self.of_movie.values[span].tolist(), (self.credits[span] * self.leads[span]).tolist(), strict=True
-        )
-        terms = [
-            (-followed[maker] * credit, maker)
-            for maker, credit in credits
-            if followed.get(maker, 0) * credit > 0
-        ]
-        return [maker for _, maker in sorted(terms)]
+        is_lead = False
+        for at in range(self.of_movie.starts[movie], self.of_movie.starts[movie + 1]):
+            is_lead |= self.leads[at] and self.of_movie.values[at] == maker
+        return is_lead

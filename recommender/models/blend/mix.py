@@ -4,10 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields, replace
 
-import numpy as np
-
-from loader.core.packed import Array
-from recommender.models.ratings import Ratings
 from recommender.models.training import Training
 
 OF_TIME = ("breadth", "rise", "vogue", "diary")  # the parts of a `Mix` that are off without times
@@ -37,9 +33,3 @@ class Mix:
             mix = replace(mix, **dict.fromkeys(OF_TIME, 0))
         # A view says less than a rating, so a history counts as short for longer.
         return mix if training.totals.has_stars else replace(mix, short=2 * mix.short)
-
-    def shortness(self, histories: Ratings) -> Array:
-        """A column: 1 for an empty history, and toward 0 for a long one."""
-        lengths = histories.movies.lengths.astype(np.float32)[:, None]
-        short: Array = self.short / (self.short + lengths + 1e-6)
-        return short

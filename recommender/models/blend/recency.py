@@ -21,7 +21,7 @@ RISING = 1.5
 MEMORY = 300 * DAY  # over which a diary's film loses two thirds of its emphasis
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trends:
     rise: Array  # the log of each movie's recent audience ÷ what its whole audience would lead one to expect
     vogue: Array  # the log of its recent likes, as a share of the most that any movie has
@@ -49,14 +49,13 @@ class Trends:
         logs = np.log(rise, dtype=np.float32), np.log(vogue, dtype=np.float32)
         return cls(logs[0], logs[1], growing, *(float(total / max(young.sum(), 1)) for total in usual))
 
-    def lean(self, mix: Mix, embedding: Embedding, movies: Array) -> Array:
+    def lean(self, mix: Mix, embedding: Embedding) -> Array:
         """The log of each movie's trend. Viewers that a young film is yet to find count as recent ones."""
-        rise, vogue = self.rise[movies], self.vogue[movies]
-        if (to_come := embedding.to_come[movies]).any():
-            rise += (self.young_rise - rise) * to_come / (to_come + embedding.viewers[movies] + 1e-6)
-            vogue = np.log(np.minimum(np.exp(vogue) + self.vogue_per_viewer * to_come, 1 + OBSCURE))
+        to_come = embedding.to_come
+        rise = self.rise + (self.young_rise - self.rise) * to_come / (to_come + embedding.viewers + 1e-6)
+        vogue = np.log(np.minimum(np.exp(self.vogue) + self.vogue_per_viewer * to_come, 1 + OBSCURE))
         lean: Array = mix.rise * rise + mix.vogue * vogue
-        return lean
+        return lean.astype(np.float32)
 
     def extended(self, to: Extension) -> Self:
         vogue = np.where(to.counts, to.by_movie(self.vogue), np.log(OBSCURE, dtype=np.float32))
@@ -121,13 +120,13 @@ def _rise(recent: Array, shares: Array, squares: Array, sizes: Array, weights: A
     return ratios
 
 
-def emphasis(histories: Ratings, boost: float) -> Array | float:
+def emphasis(histories: Ratings, boost: float) -> Array:
     """For each film of a history, 1 on average. The latest of a diary counts 1 + `boost` times an old one.
 
     A film from a day with more than a diary has counts as old, as its date is only when it was typed in.
     """
     if not boost or (times := histories.times) is None:
-        return 1
+        return np.ones(len(histories.stars), np.float32)
     users, last = histories.users, np.full(len(histories), -np.inf)
     np.fmax.at(last, users, times)
     recency = np.nan_to_num(np.exp((times - last[users]) / MEMORY)) * (histories.same_day() <= DIARY)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from loader.core.packed import Array
-from recommender.models.blend.model import Blend
-from recommender.models.blend.parts import Parts
-from recommender.models.explaining import VERBS, Cause, UserHistory
+from recommender.models.blend.formula import Profile
+from recommender.models.blend.makers import devotion
+from recommender.models.blend.model import NO_FILTER, Blend
+from recommender.models.explaining import VERBS, Cause, UserHistory, named, strongest
 from recommender.models.protocol import Scores
 
 NOTABLE = 0.15  # the log of a factor, or of its ratio to the leaders', from which it is worth a line
@@ -39,11 +40,15 @@ class Weighed(NamedTuple):
 
 
 def weighed(blend: Blend, scores: Scores, history: UserHistory, movie: int, leaders: Array) -> Weighed:
-    parts: Parts = scores.parts
-    movies = np.append(leaders, movie)
-    terms, columns = parts.terms_of(history.user, movies), scores.movies.searchsorted(movies)
-    factors = {name: values[history.user, columns] for name, values in parts.factors.items()}
-    raising, lowering = [], [*_dislikes(blend, parts, history, movie), *_gaps(blend, parts, history, movies)]
+    formula, (emphasis, liking), movies = blend.formula, scores.parts, np.append(leaders, movie)
+    profile = formula.profile(history.batch, emphasis, history.user)
+    pool, sums, _ = formula.terms(profile, 0, NO_FILTER, movies)
+    terms = {name: values[pool.searchsorted(movies)] for name, values in sums._asdict().items()}
+    has = {"themes": blend.likeness.topics.shape[1], "liking": blend.traits, "trend": blend.trends}
+    logs = formula.factors(profile, movies, liking, history.user)._asdict()
+    factors = {name: values for name, values in logs.items() if has.get(name, True)}
+    raising = []
+    lowering = [*_dislikes(blend, profile, history, movie), *_gaps(blend, profile, terms, history, movies)]
     for name, values in factors.items():
         good, bad, less = FACTORS[name]
         if values[-1] < values[:-1].mean() - NOTABLE:
@@ -56,22 +61,23 @@ def weighed(blend: Blend, scores: Scores, history: UserHistory, movie: int, lead
     )
 
 
-def _dislikes(blend: Blend, parts: Parts, history: UserHistory, movie: int) -> Iterator[Cause]:
-    opinions, graph = parts.opinions[history.span], history.graph
-    closeness = blend.embedding.closeness(np.array([movie]), history.movies)
-    if films := history.strongest(closeness * (closeness > 0.5) * -np.minimum(opinions, 0))[0]:
+def _dislikes(blend: Blend, profile: Profile, history: UserHistory, movie: int) -> Iterator[Cause]:
+    opinions, graph = profile.opinions, history.graph
+    closeness = blend.embedding.closeness(movie, history.movies)
+    if films := named(strongest(closeness * (closeness > 0.5) * -np.minimum(opinions, 0), history.movies)):
         yield Cause("disliked", "close to {films}, which {who} disliked", films)
-    followed = blend.makers.followed(parts.following, history.user)
     for maker in blend.makers.of_movie[movie].tolist():
-        if followed.get(maker, 0) < 0 and blend.makers.is_lead(maker, movie):
+        if devotion(profile.following, maker) < 0 and blend.makers.is_lead(maker, movie):
             films = np.intersect1d(history.movies[opinions < 0], graph.films[maker])[:2].tolist()
             kind = graph.kind_of(maker)
             yield Cause(kind.name, f"{{name}} {VERBS[kind]} {{films}}, which {{who}} disliked", films, maker)
 
 
-def _gaps(blend: Blend, parts: Parts, history: UserHistory, movies: Array) -> Iterator[Cause]:
+def _gaps(
+    blend: Blend, profile: Profile, terms: dict[str, Array], history: UserHistory, movies: Array
+) -> Iterator[Cause]:
     """Where the last of `movies` falls short of the others."""
-    terms, movie = parts.terms_of(history.user, movies), int(movies[-1])
+    movie = int(movies[-1])
     usual = sum(values[:-1].mean() for values in terms.values())
 
     def is_weak(name: str) -> bool:
@@ -81,7 +87,7 @@ def _gaps(blend: Blend, parts: Parts, history: UserHistory, movies: Array) -> It
     if is_weak("walk"):
         how = "lead to it only weakly" if terms["walk"][-1] > 0 else "do not lead to it"
         yield Cause("walk", f"the films that {{who}} watched {how}")
-    category = blend.focus.strongest(parts.interests, history.user)
+    category = int(profile.interests.argmax()) if profile.interests.any() else None
     if category is not None and is_weak("focus") and category not in blend.focus.of_movie[movie]:
         wording = "the list leans to what {who} liked: {name}"
         yield Cause("focus", wording, name=blend.focus.wording(category))

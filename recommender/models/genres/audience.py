@@ -21,7 +21,7 @@ def labels_of(graph: Graph) -> tuple[Array, Array]:
     return entities, sparse(graph.links, len(graph))[:, entities].toarray()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Audience:
     """Both models' probabilities, movies × genres. An unrated movie's are all zero."""
 

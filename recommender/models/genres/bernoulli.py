@@ -18,7 +18,7 @@ CORRELATED = 0.1
 Votes = list[Operator]  # for each star value, users × movies: equation 1's v(u, m)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bernoulli:
     votes: Blocks[Votes]
     counts: Array  # stars × movies

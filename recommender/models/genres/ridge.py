@@ -20,7 +20,7 @@ HELD_BACK = 0.2  # the share of the training movies that the probabilities are c
 PRIOR = np.array([-4.0, 8, 0, 0, 0, 0, 0])  # the calibration with no evidence: a score of a half is even odds
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ridge:
     audiences: Tall  # users × movies; each column has unit length
     reception: Array  # movies × bumps on a grid of log count and mean stars

@@ -29,7 +29,7 @@ def not_fitted() -> NotReadyError:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Next:
     signals: Signals
     network: Network

@@ -15,7 +15,7 @@ BATCH = 64
 RATE = 0.01
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Network:
     centre: Array  # of the signals
     spread: Array

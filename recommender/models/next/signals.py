@@ -8,7 +8,7 @@ import numpy as np
 from loader.core.packed import Array
 from recommender.models.extension import Extension
 from recommender.models.next.transitions import WAYS, Steps, Transitions
-from recommender.models.protocol import Terms
+from recommender.models.numerics.vectors import binned
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
 from recommender.models.walk.model import Walk
@@ -26,7 +26,7 @@ class Candidates(NamedTuple):
     signals: Array  # users × those × SIGNALS.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Signals:
     transitions: Transitions
     walk: Walk
@@ -45,8 +45,11 @@ class Signals:
     def __call__(self, histories: Ratings) -> Candidates:
         transitions, users, n_movies = self.transitions, len(histories), histories.n_movies
         latest = transitions.latest(histories)
-        steps, by_walk = transitions.steps(latest), self.walk.terms(histories).summed(users, n_movies)
-        rough = Terms(steps.users, steps.targets, transitions.pull(steps)).summed(users, n_movies)
+        steps, by_walk = transitions.steps(latest), self.walk.sums(histories)
+        pulls = binned(
+            steps.users * np.int64(n_movies) + steps.targets, transitions.pull(steps), by_walk.size
+        )
+        rough = pulls.reshape(by_walk.shape)
         rough += WALK * by_walk
         rough += np.exp(self.fame)  # which orders the films that nothing leads to
         rough[histories.users, transitions.original[histories.movies.values]] = 0

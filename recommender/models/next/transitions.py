@@ -29,7 +29,7 @@ class Steps(NamedTuple):
     targets: Array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Transitions:
     targets: Ragged  # of each movie's edges, the strongest first
     lifts: Array  # edges × WAYS: log(1 + the share of the source's viewers ÷ RARE)

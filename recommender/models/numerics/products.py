@@ -20,11 +20,13 @@ from recommender.models.numerics.sparse import Sparse
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
+# Reordering sums lets them use vector instructions; NaN and infinity keep their meaning.
+OPTIONS: Any = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+
 
 def kernel(function: F) -> F:
     """Compile once, keep on disk, and let other threads run meanwhile."""
-    # Reordering sums lets them use vector instructions; NaN and infinity keep their meaning.
-    compiled = numba.njit(nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, **OPTIONS)(function)
     with suppress(RuntimeError):  # no folder can be written, as in a read-only container
         compiled.enable_caching()
     return cast(F, compiled)
@@ -49,7 +51,7 @@ def single_threaded_blas() -> Iterator[None]:
 _libraries = cache(ThreadpoolController)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Operator:
     """A sparse matrix X, held both by row and by column, for products with float32 arrays."""
 
@@ -68,7 +70,7 @@ class Operator:
         return multiply(self.rows.indptr, self.rows.indices, self.rows.data, dense)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rows:
     """A sparse matrix X, held by row alone."""
 
@@ -100,7 +102,7 @@ class Rows:
         return multiply(self.pattern.starts, self.pattern.values, self.values, dense)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tall:
     """Users × movies, as `Rows` for each share of the users."""
 

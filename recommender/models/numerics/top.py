@@ -2,9 +2,12 @@
 
 import numpy as np
 
-from loader.core.packed import Array, Ragged, starts_of
+from loader.core.packed import Array, Ragged
+from recommender.models.numerics.jit import compilable, jitted
+from recommender.models.numerics.vectors import copy, marked, nth_largest, pick
 
 NEVER = -np.inf  # the score of a movie that cannot be recommended
+MOST = np.finfo(np.float32).max
 DIGITS = 9  # scores that agree this far are tied, so that the order of a sum never decides a rank
 
 
@@ -19,22 +22,33 @@ def top(scores: Array, n: int) -> Ragged:
     >>> top(np.array([[1.0, NEVER, 3.0, 1.0]]), 2)[0].tolist()
     [2, 0]
     """
-    width = scores.shape[1]
-    n = min(n, width)
-    if not width:
-        return Ragged(np.zeros(0, np.int64), np.zeros(len(scores) + 1, np.int64))
-    cut = width - n
-    nth = np.partition(scores, cut, axis=1)[:, cut : cut + 1]
-    floor = np.maximum(nth - np.abs(nth) * 10.0 ** (1 - DIGITS), np.finfo(scores.dtype).min)
-    rows, movies = np.divmod(np.flatnonzero(scores >= floor), width)
-    order = np.lexsort((-_rounded(scores[rows, movies]), rows))
-    lengths = np.bincount(rows, minlength=len(scores))
-    ranks = np.arange(len(rows)) - starts_of(lengths)[rows]
-    return Ragged(movies[order[ranks < n]], starts_of(np.minimum(lengths, n)))
+    return Ragged(*_top(np.ascontiguousarray(scores), n))
 
 
+@jitted
+def _top(scores: Array, n: int) -> tuple[Array, Array]:
+    """Single precision finds the few that are near the top, and only those are sorted."""
+    n = min(n, scores.shape[1])
+    columns, starts = np.empty(len(scores) * n, np.int64), np.zeros(len(scores) + 1, np.int64)
+    for row in range(len(scores) if n else 0):
+        rough = np.minimum(np.maximum(scores[row], -MOST), MOST).astype(np.float32)
+        nth = nth_largest(rough, n)
+        floor = np.float32(max(nth - abs(nth) * 1e-6, -float(MOST)))
+        near = marked((rough >= floor) & (scores[row] > NEVER))
+        best = pick(near, descending(_rounded(pick(scores[row], near).astype(np.float64)))[:n])
+        starts[row + 1] = starts[row] + len(best)
+        copy(best, columns[starts[row] : starts[row + 1]])
+    return columns[: starts[-1]], starts
+
+
+@compilable
+def descending(values: Array) -> Array:
+    """The positions of float64 values, from the largest. Ties go to the earlier."""
+    return np.argsort(-values, kind="mergesort")
+
+
+@compilable
 def _rounded(values: Array) -> Array:
-    magnitude = np.floor(np.log10(np.maximum(np.abs(values, dtype=np.float64), 1e-200)))
-    scale = 10.0 ** (DIGITS - 1 - magnitude)
-    rounded: Array = np.round(values * scale) / scale
+    scale = 10.0 ** (DIGITS - 1 - np.floor(np.log10(np.maximum(np.abs(values), 1e-200))))
+    rounded: Array = np.rint(values * scale) / scale
     return rounded

@@ -14,7 +14,7 @@ AT_EACH_END = 3  # films
 WELL_KNOWN = 300  # films that the lines are drawn among
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lines:
     """The leading traits, turned so that they are uncorrelated and the strongest is first."""
 

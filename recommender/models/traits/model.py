@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,10 +12,25 @@ from loader.core.packed import Array
 from recommender.models.description import Description
 from recommender.models.explaining import Cause, UserHistory
 from recommender.models.extension import Extension
+from recommender.models.numerics.jit import compilable, jitted
+from recommender.models.numerics.vectors import (
+    copy,
+    diagonal,
+    dots,
+    gram,
+    inverse,
+    marked,
+    pick,
+    put,
+    quadratics,
+    total,
+    weighted_sum,
+)
 from recommender.models.popular import LEFT
 from recommender.models.protocol import Posteriors, Scope, Scores
 from recommender.models.ratings import ENOUGH, FEWEST_STARS, Ratings
 from recommender.models.training import Training
+from recommender.models.traits.liking import ANY_LIKING, Liking
 from recommender.models.traits.lines import Lines
 from recommender.models.traits.thresholds import (
     NOISES,
@@ -41,7 +57,7 @@ def _by_half_star(block: Ratings) -> Array:
     return star_counts(block.stars)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Traits:
     like_from: float
     thresholds: Thresholds
@@ -78,43 +94,48 @@ class Traits:
         prior, biases = replace(self.prior, by_movie=to.by_movie(self.prior.by_movie)), means[:, -1].copy()
         return replace(self, factors=factors, biases=biases, variances=variances, prior=prior, lines=lines)
 
+    @jitted
     def place(self, histories: Ratings) -> Posteriors:
-        """Each user's posterior given the movies', by Newton's method. It needs no retraining."""
-        priors, precisions = self.prior.given(histories)
-        return self._newton(
-            histories, priors, precisions, priors, np.full(len(histories), self.noise), MOST_STEPS
+        """Each user's posterior given the movies'. It needs no retraining."""
+        starts, users, width = (
+            histories.movies.starts,
+            len(histories.movies.starts) - 1,
+            self.factors.shape[1],
         )
+        means, covariances = np.empty((users, width), np.float32), np.empty((users, width, width), np.float32)
+        noises, pulls = np.empty(users), np.empty(len(histories.stars), np.float32)
+        for user in range(users):
+            mean, covariance, noises[user], own = self._newton(*histories.of_user(user))
+            copy(mean, means[user])
+            copy(covariance.ravel(), covariances[user].ravel())
+            copy(own, pulls[starts[user] : starts[user + 1]])
+        return Posteriors(means, covariances, noises, pulls)
 
-    def forecast(self, posteriors: Posteriors, users: Array | int, movies: Array) -> Forecast:
-        """One user and a list of movies, or a list of users and a row of movies for each."""
-        mean, covariance = posteriors.means[users], posteriors.covariances[users]
-        factors = self.factors.take(movies, axis=0)
-        squares = mean**2 + covariance.diagonal(axis1=-2, axis2=-1)
-        squares[..., -1] = 1
-        variance = np.vecdot(factors @ covariance, factors) + posteriors.noises[users, None]
-        variance += np.matvec(self.variances.take(movies, axis=0), squares)
-        return self.thresholds.forecast(
-            np.matvec(factors, mean) + self.biases[movies], variance, self.like_from
-        )
+    def forecast(self, posteriors: Posteriors, user: int, movies: Array) -> Forecast:
+        return self.forecasts(posteriors, user, movies.astype(np.int32), np.array([0, len(movies)]))
 
-    def rough_like_probability(self, posteriors: Posteriors, movies: Array) -> Array:
-        """Users × `movies`. A logistic curve and one spread for all movies make it ten times as quick."""
-        above = int(self.thresholds.levels.searchsorted(self.like_from))
+    @jitted
+    def forecasts(self, posteriors: Posteriors, first: int, movies: Array, starts: Array) -> Forecast:
+        """For the users from `first` on, whose movies are end to end."""
+        means, spreads = np.empty(len(movies)), np.empty(len(movies))
+        for at in range(len(starts) - 1):
+            own = slice(starts[at], starts[at + 1])
+            mean, spread = self._affinities(posteriors, first + at, movies[own])
+            copy(mean, means[own])
+            copy(spread, spreads[own])
+        return self.thresholds.forecast(means, spreads, self.like_from)
+
+    def liking(self, posteriors: Posteriors) -> Liking:
+        above = bisect_left(self.thresholds.levels.data, self.like_from)
         if not 0 < above < len(self.thresholds.levels):  # the data has only likes, or none
-            return np.ones((len(posteriors.means), len(movies)), np.float32)
-        affinities = posteriors.means @ self.factors.take(movies, axis=0).T
-        affinities += self.biases[movies] - np.float32(self.thresholds.cuts[above - 1])
-        affinities *= (0.85 / np.sqrt(posteriors.noises + 0.08)).astype(np.float32)[:, None]
-        probabilities: Array = np.tanh(affinities, out=affinities)
-        probabilities *= 0.5
-        probabilities += 0.500001  # never quite 0, so that it has a logarithm
-        return probabilities
+            return ANY_LIKING
+        cut = self.thresholds.cuts[above - 1]
+        return Liking(self.factors, self.biases, cut, posteriors.means, posteriors.noises)
 
     def score(self, histories: Ratings, scope: Scope) -> Scores:
         """The probability of a like, which unlike the stars is wary of a film that few have rated."""
-        posteriors, movies = self.place(histories), np.arange(histories.n_movies)
-        values = [self.forecast(posteriors, user, movies).like_probability for user in range(len(histories))]
-        return Scores(np.array(values), parts=posteriors, posteriors=posteriors)
+        posteriors = self.place(histories)
+        return Scores(self._like_probabilities(posteriors), parts=posteriors, posteriors=posteriors)
 
     def explain(self, scores: Scores, history: UserHistory, movies: Array) -> list[list[Cause]]:
         """The liked films whose ratings add most to each affinity, and the movie's bias if that adds too."""
@@ -130,46 +151,49 @@ class Traits:
             causes.append(own or [Cause("popular", f"among the likeliest to please {LEFT}")])
         return causes
 
-    def _newton(
-        self, histories: Ratings, priors: Array, precisions: Array, means: Array, noises: Array, steps: int
-    ) -> Posteriors:
-        """One Newton step for every user, and further steps for those whom it moved far."""
-        movies, users, lengths = histories.movies.values, histories.users, histories.movies.lengths
-        factors, biases = self.factors.take(movies, axis=0), self.biases[movies]
-        own = histories.movies.split(factors)
-        before = np.concatenate(list(map(np.dot, own, means))) + biases
-        assumed = noise_class(noises)
-        values, weights = self.thresholds.observe(assumed[users], half_star_of(histories.stars), before)
-        weights[histories.stars < FEWEST_STARS] = 0
+    @jitted
+    def _like_probabilities(self, posteriors: Posteriors) -> Array:
+        movies, level = np.arange(len(self.biases)).astype(np.int32), self.thresholds.level_of(self.like_from)
+        chances = np.empty((len(posteriors.means), len(movies)))
+        for user in range(len(chances)):
+            copy(1 - self.thresholds.below(level, *self._affinities(posteriors, user, movies)), chances[user])
+        return chances
 
-        # The movies' traits are uncertain too, which adds to the precision and to the expected error.
-        doubts = histories.sums(weights, self.variances)
-        unsure, doubts[:, -1] = doubts[:, -1].copy(), 0  # a bias is multiplied by exactly 1
-        weighted = histories.movies.split(factors * weights[:, None])
-        information = np.array([left.T @ right for left, right in zip(weighted, own, strict=True)])
-        information.reshape(len(means), -1)[:, :: means.shape[1] + 1] += precisions + doubts
-        covariances = np.linalg.inv(information)
-        pulls = weights * (values - biases)
-        means = np.matvec(covariances, priors * precisions + histories.sums(pulls, self.factors))
-        after = np.concatenate(list(map(np.dot, own, means))) + biases
+    @compilable
+    def _affinities(self, posteriors: Posteriors, user: int, movies: Array) -> tuple[Array, Array]:
+        """The mean and standard deviation of the user's noisy affinity for each movie."""
+        mean, covariance = posteriors.means[user], posteriors.covariances[user]
+        squares = mean * mean + diagonal(covariance)
+        squares[-1] = 1
+        variances = quadratics(self.factors, movies, covariance) + dots(self.variances, movies, squares)
+        means = dots(self.factors, movies, mean) + pick(self.biases, movies)
+        return means.astype(np.float64), np.sqrt(variances + posteriors.noises[user])
 
-        # Re-estimate each user's noise from their expected squared error.
-        def total(terms: Array) -> Array:
-            return np.bincount(users, terms, len(means))
+    @compilable
+    def _newton(self, movies: Array, stars: Array) -> tuple[Array, Array, float, Array]:
+        """One user's part of `Posteriors`, by Newton's method."""
+        prior, precisions = self.prior.given(movies)
+        biases, half_stars, noise = pick(self.biases, movies), half_star_of(stars), self.noise
+        after = dots(self.factors, movies, prior) + biases
+        for _ in range(MOST_STEPS):
+            before, assumed = after, noise_class(noise)
+            values, weights = self.thresholds.observe(assumed, half_stars, before)
+            put(weights, marked(stars < FEWEST_STARS), 0)
 
-        unsure += (
-            np.vecdot(means**2, doubts) + means.shape[1] - np.einsum("ukk,uk->u", covariances, precisions)
-        )
-        expected = total(weights)
-        squares = total((weights * (values - after)) ** 2) + unsure * total(weights**2) / (expected + 1e-9)
-        posteriors = Posteriors(
-            means, covariances, own_noise(self.noise, NOISES[assumed] ** 2, squares, expected), pulls
-        )
+            # The movies' traits are uncertain too, which adds to the precision and to the expected error.
+            doubts = weighted_sum(self.variances, movies, weights)
+            unsure, doubts[-1] = float(doubts[-1]), 0  # a bias is multiplied by exactly 1
+            covariance = inverse(gram(self.factors, movies, weights, precisions + doubts))
+            pulls = weights * (values - biases)
+            pulled = prior * precisions + weighted_sum(self.factors, movies, pulls)
+            mean = dots(covariance, np.arange(len(prior)).astype(np.int32), pulled)
+            after = dots(self.factors, movies, mean) + biases
 
-        moved = np.flatnonzero(total((after - before) ** 2) > SETTLED**2 * lengths)
-        if len(moved) and steps > 1:
-            start = priors[moved], precisions[moved], means[moved], posteriors.noises[moved]
-            better = self._newton(histories.take(moved), *start, steps - 1)
-            means[moved], covariances[moved], posteriors.noises[moved] = better[:3]
-            pulls[histories.movies.spans(moved)[0]] = better.pulls
-        return posteriors
+            # Re-estimate the user's noise from their expected squared error.
+            unsure += len(mean) + total(mean * mean * doubts - diagonal(covariance) * precisions)
+            expected, errors, moves = total(weights), weights * (values - after), after - before
+            squares = total(errors * errors) + unsure * total(weights * weights) / (expected + 1e-9)
+            noise = own_noise(self.noise, NOISES[assumed] ** 2, squares, expected)
+            if total(moves * moves) <= SETTLED**2 * len(movies):
+                break
+        return mean, covariance, noise, pulls

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from loader.core.packed import Array
+from recommender.models.numerics.jit import compilable
+from recommender.models.numerics.vectors import marked, on_curve, pick, put, scatter
 
 HALF_STARS = np.arange(1, 11) / 2
 NOISES = np.geomspace(0.15, 1.6, 40)  # standard deviations; each user's is rounded to one of these
@@ -18,7 +19,8 @@ POINTS = int(2 * REACH * STEPS) + 1
 RANGE = 0.8
 
 _BETWEEN_NOISES = NOISES[1:] * NOISES[:-1]
-_Z = np.linspace(-6, 6, 601)
+_FARTHEST, _PER_UNIT = 6, 50
+_Z = np.linspace(-_FARTHEST, _FARTHEST, 2 * _FARTHEST * _PER_UNIT + 1)
 _CDF = np.array([math.erfc(-z / math.sqrt(2)) / 2 for z in _Z.tolist()])  # NumPy has no normal CDF
 
 
@@ -29,6 +31,7 @@ class Forecast(NamedTuple):
     like_probability: Array
 
 
+@compilable
 def half_star_of(stars: Array) -> Array:
     """Positions in HALF_STARS."""
     positions: Array = (stars * 2 - 0.5).astype(np.int8)
@@ -39,13 +42,14 @@ def star_counts(stars: Array) -> Array:
     return np.bincount(half_star_of(stars), minlength=len(HALF_STARS))
 
 
+@compilable
 def noise_class(variance: Array | float) -> Array:
     """Positions in NOISES."""
-    positions: Array = _BETWEEN_NOISES.searchsorted(variance)
+    positions: Array = np.searchsorted(_BETWEEN_NOISES, variance)
     return positions
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Thresholds:
     levels: Array  # the star values that the data uses; two, for likes and dislikes
     cuts: Array  # between them
@@ -64,28 +68,42 @@ class Thresholds:
         low, high = (ndtri(np.interp(HALF_STARS, levels, edge)) for edge in (shares[:-1], shares[1:]))
         return cls(levels, ndtri(shares[1:-1]), *_observations(low, high))
 
-    def observe(self, noise: Array, half_stars: Array, affinities: Array) -> tuple[Array, Array]:
-        """Each rating as a Gaussian observation: its value and its precision."""
-        points = np.minimum(np.maximum(affinities * STEPS + (REACH * STEPS + 0.5), 0), POINTS - 1).astype(int)
-        cells = (noise * len(HALF_STARS) + half_stars) * POINTS + points
-        return self.values.take(cells), self.precisions.take(cells)
+    @compilable
+    def observe(self, noise: Array | int, half_stars: Array, affinities: Array) -> tuple[Array, Array]:
+        """Each of a user's ratings as a Gaussian observation: its value and its precision."""
+        points = np.minimum(np.maximum(affinities * STEPS + (REACH * STEPS + 0.5), 0), POINTS - 1)
+        cells = half_stars.astype(np.int64) * POINTS + points.astype(np.int64)
+        return pick(self.values[noise].ravel(), cells), pick(self.precisions[noise].ravel(), cells)
 
-    def forecast(self, mean: Array, variance: Array, like_from: float) -> Forecast:
-        """From the noisy affinity's mean and variance to stars, the narrowest 80% range, and a like."""
-        levels = self.levels
-        below = np.zeros((*mean.shape, len(levels) + 1))
-        below[..., 1:-1] = np.interp((self.cuts - mean[..., None]) / np.sqrt(variance)[..., None], _Z, _CDF)
-        below[..., -1] = 1
-        stars = (below[..., 1:] - below[..., :-1]) @ levels
-        first, last = self._ranges
-        mass = below.take(last + 1, axis=-1) - below.take(first, axis=-1)
-        best = np.where(mass >= RANGE, last - first - mass / 2, np.inf).argmin(axis=-1)
-        low, high = np.minimum(levels[first[best]], stars), np.maximum(levels[last[best]], stars)
-        return Forecast(stars, low, high, 1 - below[..., levels.searchsorted(like_from)])
+    @compilable
+    def below(self, level: int, means: Array, spreads: Array) -> Array:
+        """The chance of fewer stars than a level, for noisy affinities of these means and deviations."""
+        if not 0 < level < len(self.levels):
+            return np.full(len(means), 1.0 if level else 0.0)
+        return on_curve(_CDF, ((self.cuts[level - 1] - means) / spreads + _FARTHEST) * _PER_UNIT)
 
-    @cached_property
-    def _ranges(self) -> tuple[Array, ...]:
-        return np.triu_indices(len(self.levels))
+    @compilable
+    def level_of(self, stars: float) -> int:
+        """The first that has as many."""
+        return len(marked(self.levels < stars))
+
+    @compilable
+    def forecast(self, means: Array, spreads: Array, like_from: float) -> Forecast:
+        """Stars, the narrowest 80% range, and the chance of a like."""
+        levels, stars = self.levels, np.zeros(len(means))
+        below = [self.below(level, means, spreads) for level in range(len(levels) + 1)]
+        low, high, cost = np.zeros(len(means)), np.zeros(len(means)), np.full(len(means), np.inf)
+        for first in range(len(levels)):
+            stars += (below[first + 1] - below[first]) * levels[first]
+            for last in range(first, len(levels)):
+                mass = below[last + 1] - below[first]
+                better = marked((mass >= RANGE) & (last - first - mass / 2 < cost))
+                if len(better):
+                    scatter(cost, better, last - first - pick(mass, better) / 2)
+                    put(low, better, levels[first])
+                    put(high, better, levels[last])
+        liking = 1 - below[self.level_of(like_from)]
+        return Forecast(stars, np.minimum(low, stars), np.maximum(high, stars), liking)
 
 
 def _observations(low: Array, high: Array) -> tuple[Array, Array]:

@@ -24,7 +24,7 @@ Rows = tuple[Array, Array, Array]  # a CSR matrix's starts, columns and values
 Arrays = tuple[Rows, Rows, Array]  # a `Cooccurrence`, as kernels take it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cooccurrence:
     """G for some users. The most rated films come first: their rows cost most, so G among them is kept."""
 

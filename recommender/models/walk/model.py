@@ -7,7 +7,6 @@ This is the array form of cypher/browser/recommend.cypher.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -15,16 +14,17 @@ import numpy as np
 from loader.core.packed import Array, Ragged
 from recommender.models.explaining import Cause, UserHistory
 from recommender.models.extension import Extension
-from recommender.models.numerics.sparse import Sparse, sparse
+from recommender.models.numerics.jit import compilable, jitted
 from recommender.models.numerics.top import NEVER
-from recommender.models.protocol import Scope, Scores, Terms
-from recommender.models.ratings import FEW, Ratings, as_stars
+from recommender.models.numerics.vectors import copy, sparse_block, sparse_sum
+from recommender.models.protocol import Scope, Scores
+from recommender.models.ratings import Ratings, as_stars
 from recommender.models.training import Training
 
 FAIR = 3.0  # stars, from which a film is walked from
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Walk:
     targets: Ragged  # of each movie's edges
     weights: Array  # parallel to those
@@ -46,14 +46,14 @@ class Walk:
         """`traverse` stands in for the array form, whenever the store can run the walk itself."""
         values = traverse(histories) if traverse else None
         if values is None:
-            values = self.terms(histories).summed(len(histories), histories.n_movies)
+            values = self.sums(histories)
             values[values == 0] = NEVER
         return Scores(
             values, blank=np.bincount(histories.users, self.shares(histories.stars), len(histories)) == 0
         )
 
     def explain(self, scores: Scores, history: UserHistory, movies: Array) -> list[list[Cause]]:
-        terms = self.terms_of(history, movies)
+        terms = self.edges(history.movies, movies) * self.shares(history.stars)
         liked, watched = history.strongest(terms * history.liked), history.strongest(terms)
         causes = [
             because("liked", own) if own else because("watched", other)
@@ -61,35 +61,31 @@ class Walk:
         ]
         return [[cause] if cause.films else [] for cause in causes]  # a mood's walk need not reach every film
 
-    def terms(self, histories: Ratings, emphasis: Array | float = 1) -> Terms:
-        """What the walked edges add to each user's scores, with each film's share times its `emphasis`."""
-        shares = self.shares(histories.stars) * emphasis
-        if len(histories) > FEW:  # SciPy is then worth its import
-            sums = (histories.matrix(shares) @ self._matrix).tocoo()
-            return Terms(sums.row, sums.col, sums.data)
-        walked = np.flatnonzero(shares)
-        edges, owners = self.targets.spans(histories.movies.values[walked])
-        values = shares[walked][owners] * self.weights[edges]
-        return Terms(histories.users[walked][owners], self.targets.values[edges], values)
+    @jitted
+    def sums(self, histories: Ratings) -> Array:
+        """Users × movies."""
+        sums = np.empty((len(histories.movies.starts) - 1, len(self.targets.starts) - 1))
+        for user in range(len(sums)):
+            movies, stars = histories.of_user(user)
+            copy(self.sum(movies, self.shares(stars)), sums[user])
+        return sums
 
-    def terms_of(self, history: UserHistory, movies: Array) -> Array:
-        """`movies` × one user's history: what the edge from each film of it adds to each score."""
-        edges, owners = self.targets.spans(history.movies)
-        rows = np.zeros(len(self.targets), np.int32)  # row 0 gathers the edges to other movies
-        rows[movies] = np.arange(1, len(movies) + 1)
-        weights = np.zeros((len(movies) + 1, len(history.movies)), np.float32)
-        weights[rows[self.targets.values[edges]], owners] = self.weights[edges]
-        terms: Array = weights[1:] * self.shares(history.stars)
-        return terms
+    @compilable
+    def sum(self, movies: Array, shares: Array) -> Array:
+        """What the edges from these movies add to the score of every movie."""
+        return sparse_sum(self.targets, self.weights, movies, shares, len(self.targets.starts) - 1)
 
+    @compilable
+    def edges(self, sources: Array, movies: Array) -> Array:
+        """The weights, `movies` × `sources`."""
+        return sparse_block(self.targets, self.weights, sources, movies)
+
+    @compilable
     def shares(self, stars: Array) -> Array:
         """How much each film of a history counts."""
-        stars = as_stars(stars.astype(np.float64))
-        return np.where(stars >= min(FAIR, self.like_from), stars / 5, 0)
-
-    @cached_property
-    def _matrix(self) -> Sparse:
-        return sparse(self.targets, len(self.targets), self.weights.astype(np.float64))
+        counted = as_stars(stars.astype(np.float64))
+        shares: Array = counted / 5 * (counted >= min(FAIR, self.like_from))
+        return shares
 
 
 def because(verb: str, films: list[int]) -> Cause:

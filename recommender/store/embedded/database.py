@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 
 from loader.core.errors import UnavailableError
@@ -100,4 +101,9 @@ class Database:
 
 def state_in(database: sqlite3.Connection) -> State:
     row = database.execute("SELECT json FROM state").fetchone()
-    return State(**json.loads(row[0])) if row else State()
+    return _parsed(row[0]) if row else State()
+
+
+@lru_cache(1)
+def _parsed(text: str) -> State:
+    return State(**json.loads(text))

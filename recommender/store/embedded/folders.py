@@ -27,6 +27,7 @@ class Folders:
     def __init__(self, parent: Path, database: Database) -> None:
         self._folder, self._database = parent, database
         self._index, self._times = (lru_cache(1)(tables.read_index), lru_cache(1)(tables.read_times))
+        self._named = lru_cache(1)(lambda name: parent / f"load-{name}")
 
     def switch(self, state: State, name: str) -> None:
         """Until this is called, a load's folder is the one that is named by its id."""
@@ -55,7 +56,7 @@ class Folders:
 
     def _folder_of(self, state: State, database: sqlite3.Connection) -> Path:
         row = database.execute("SELECT name FROM folder WHERE load_id = ?", [state.load_id]).fetchone()
-        return self._folder / f"load-{row[0] if row else state.load_id}"
+        return self._named(row[0] if row else state.load_id)
 
     @contextmanager
     def new(self, dataset: Dataset) -> Iterator[str]:

@@ -121,9 +121,9 @@ class EmbeddedStore:
         from loader.join.adding import titled, with_films
 
         with self._database.transaction("DEFERRED") as state:
-            added = self._added.films()
+            added = self._added.films() if state.revision else None
         films = self._folders.read(state.require_loaded(), lambda at: tables.read_films(at, state.source))
-        return titled(with_films(films, added)) if state.revision else films
+        return titled(with_films(films, added)) if added else films
 
     def audiences(self) -> dict[str, int]:
         index = self._folders.index(self.state().require_loaded())
@@ -171,21 +171,13 @@ class EmbeddedStore:
         return b""
 
     def history(self, user: str, load_id: str | None = None) -> History | None:
+        state, history = self.state_and_history(user)
+        state.require_load(load_id)
+        return history
+
+    def state_and_history(self, user: str) -> tuple[State, History | None]:
         with self._database.transaction("DEFERRED") as state:
-            state.require_load(load_id)
-            entries, added = self.entries(user), self._added.events(user)
-            rows = self._folders.index(state).rows(user) if entries is None else []
-            if rows is None and not self._added.has_user(user):
-                return None
-        if added:
-            rows = [row for row in rows or () if (user, row[0]) not in added]
-            rows += [(movie, event.rating or 0) for (_, movie), own in added.items() for event in own]
-        if entries is None:
-            return history_of(rows or ())
-        latest = latest_entries(entries)
-        unsure = {entry.likely_id: UNSURE for entry in entries if entry.likely_id}
-        rated = {movie: entry.rating for movie, entry in latest.items() if entry.rating}
-        return unsure | dict.fromkeys(latest, SEEN) | history_of(rows or ()) | rated
+            return state, self._history(state.require_loaded(), user)
 
     def moments(self, user: str) -> list[Moment]:
         with self._database.transaction("DEFERRED") as state:
@@ -269,6 +261,21 @@ class EmbeddedStore:
     def _is_person(self, user: str) -> bool:
         with self._database.opened() as database:
             return bool(database.execute("SELECT 1 FROM people WHERE name = ?", [user]).fetchone())
+
+    def _history(self, state: State, user: str) -> History | None:
+        entries, added = self.entries(user), self._added.events(user)
+        rows = self._folders.index(state).rows(user) if entries is None else []
+        if rows is None and not self._added.has_user(user):
+            return None
+        if added:
+            rows = [row for row in rows or () if (user, row[0]) not in added]
+            rows += [(movie, event.rating or 0) for (_, movie), own in added.items() for event in own]
+        if entries is None:
+            return history_of(rows or ())
+        latest = latest_entries(entries)
+        unsure = {entry.likely_id: UNSURE for entry in entries if entry.likely_id}
+        rated = {movie: entry.rating for movie, entry in latest.items() if entry.rating}
+        return unsure | dict.fromkeys(latest, SEEN) | history_of(rows or ()) | rated
 
     def _held(self, state: State, user: str, movies: Collection[str] | None) -> Held | None:
         added, is_person = self._added, self._is_person(user)

@@ -41,7 +41,7 @@ class Times(NamedTuple):
         return timestamps, self.sequences[span].tolist()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class UserIndex:
     """The loaded ratings and views by user, mapped, so that finding one history needs no Parquet reader."""
 
@@ -54,8 +54,8 @@ class UserIndex:
     n_views: int = 0
 
     @cached_property
-    def _movie_ids(self) -> list[str]:
-        return list(self.movie_ids)
+    def _movie_ids(self) -> Array:
+        return np.array(list(self.movie_ids), object)
 
     def rows(self, user: str) -> list[tuple[str, float]] | None:
         """A movie and its stars for each of a user's rows, with 0 for a view."""
@@ -63,13 +63,13 @@ class UserIndex:
         if row is None:
             return None
         span = self.ratings.movies.span(row)
-        movies = map(self._movie_ids.__getitem__, self.ratings.movies.values[span].tolist())
+        movies = self._movie_ids.take(self.ratings.movies.values[span]).tolist()
         return list(zip(movies, self.ratings.stars[span].tolist(), strict=True))
 
     def moments(self, user: str, times: Times) -> list[Moment]:
         if (row := self.user_ids.find(user)) is None:
             return []
-        movies = map(self._movie_ids.__getitem__, self.ratings.movies[row].tolist())
+        movies = self._movie_ids.take(self.ratings.movies[row]).tolist()
         return list(zip(movies, *times.of(self.ratings.movies.span(row)), strict=True))
 
     def events(self, pairs: Collection[tuple[str, str]], times: Times) -> Events:

@@ -31,6 +31,7 @@ T = TypeVar("T")
 
 CONNECT_SECONDS = 10.0  # a refused connection fails at once, so only a slow or silent server takes this long
 IDLE_SECONDS = 2  # a connection idle for longer is checked first: the server may have frozen, or dropped it
+RETRY_SECONDS = 0.5  # for which a read is tried again after a passing fault
 DEADLOCK_SECONDS = 60  # for which a write that keeps losing its locks to others is tried again
 QUICK_GATES, SLOW_GATES = 56, 8
 FEW_ROWS, HEAVY = 100, 5000  # a write is slow if it has more rows, or if its user has more edges
@@ -131,6 +132,18 @@ class Connection:
         self.address = re.sub(r"[^/]*@", "", server.uri) if "@" in server.uri else server.uri
 
     def read(self, text: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """A statement by itself takes one round trip, where a transaction that is retried takes two."""
+        options: dict[str, Any] = {
+            "database": self._server.database,
+            "default_access_mode": neo4j.READ_ACCESS,
+        }
+        with self._failures(), self._driver.session(bookmark_manager=self._bookmarks, **options) as session:
+            started = time.monotonic()
+            try:
+                return list(session.run(text, parameters))
+            except (DriverError, Neo4jError) as error:
+                if not error.is_retryable() or time.monotonic() > started + RETRY_SECONDS:
+                    raise
         return self.stream(text, list, **parameters)
 
     def stream(self, text: str, consume: Callable[[neo4j.Result], T], /, **parameters: Any) -> T:
@@ -197,7 +210,7 @@ class Connection:
                 connection_timeout=CONNECT_SECONDS,
                 connection_acquisition_timeout=CONNECT_SECONDS,
                 liveness_check_timeout=IDLE_SECONDS,
-                max_transaction_retry_time=0.5,
+                max_transaction_retry_time=RETRY_SECONDS,
                 initial_retry_delay=0.2,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,

@@ -218,13 +218,22 @@ class Neo4jStore:
         return model.read(self._connection, train_id)
 
     def history(self, user: str, load_id: str | None = None) -> History | None:
+        state, history = self.state_and_history(user)
+        state.require_load(load_id)
+        return history
+
+    def state_and_history(self, user: str) -> tuple[State, History | None]:
         parts = self._graphs
         records = self._connection.read(parts.own.statement("read/history"), userId=user)
-        state, known, found, seen, likely = records[0] if records else ({}, False, (), (), ())
-        self._noted(state).require_load(load_id)
+        properties, known, found, seen, likely = records[0] if records else ({}, False, (), (), ())
+        if swap.under_way(properties):
+            swap.finish(self._connection)
+            return self.state_and_history(user)
+        state = self._noted(properties).require_loaded()
         if self._graphs != parts:
-            return self.history(user, load_id)
-        rows = [(movie, events.in_stars(rating, OWN) or 0) for movie, rating in found]
+            return self.state_and_history(user)
+        stars = {rating: events.in_stars(rating, OWN) or 0 for rating in {rating for _, rating in found}}
+        rows = [(movie, stars[rating]) for movie, rating in found]
         rated = [movie for movie, stars in rows if stars]
         if parts.attached or len(set(rated)) < len(rated):  # it takes their times to settle these
             settled = events.read(self._connection, parts.all if known else parts.all[:1], user)
@@ -232,8 +241,8 @@ class Neo4jStore:
         if parts.attached and not (known or rows):
             known = events.users_among(self._connection, parts.attached, [user])
         if not (known or rows):
-            return None
-        return dict.fromkeys(likely, UNSURE) | dict.fromkeys(seen, SEEN) | history_of(rows)
+            return state, None
+        return state, dict.fromkeys(likely, UNSURE) | dict.fromkeys(seen, SEEN) | history_of(rows)
 
     def moments(self, user: str) -> list[Moment]:
         return [
