@@ -15,7 +15,7 @@ demo-neo4j: $(INSTALLED)
 
 # Two workers, each with a core and a Neo4j of its own.
 test: $(INSTALLED)
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile -m "not long"
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not long"
 
 # The checks on the largest data. Then, on each store, 25 kills in each command that writes.
 test-long: $(INSTALLED)

@@ -16,7 +16,7 @@ from recommender.models.numerics.top import descending
 from recommender.models.numerics.vectors import marked, peak, pick, put, scatter
 from recommender.models.ratings import Ratings, as_stars, is_like, is_view
 
-NAMED = 2  # films in one cause
+NAMED = 2  # films in one cause, as in a `Pair`
 LARGE = 0.3  # a term is worth naming from this share of the largest
 VERBS = {DIRECTOR: "directed", ACTOR: "is in"}
 
@@ -120,9 +120,8 @@ def strongest(terms: Array, films: Array) -> Pair:
     others = terms.copy()
     others[first] = 0
     second = peak(others)
-    return int(films[first]), int(films[second]) if second >= 0 and others[second] >= LARGE * terms[
-        first
-    ] else -1
+    is_large = second >= 0 and others[second] >= LARGE * terms[first]
+    return int(films[first]), int(films[second]) if is_large else -1
 
 
 @compilable

@@ -182,7 +182,7 @@ def recommend_all(home: Home, /, **options: Any) -> Stream[Recommendation]:
     allowed = meeting(home.store, trained.catalogue, as_texts(query.where), notes)
     builder, size = ListBuilder.of(trained, query, notes, allowed), len(trained.catalogue)
     groups = histories.of_everyone(home, trained, timed=trained.reads_times(query.model))
-    step = min(batch_size(size), AT_ONCE)
+    step = min(batch_size(size), AT_ONCE, 1 + ROUND // (2 * CORES * query.n))
     batches = [(users[at : at + step], batch) for users, own in groups for at, batch in own.batches(step)]
     expect(sum(len(users) for users, _ in groups))
 

@@ -273,7 +273,7 @@ async def _answer(
         if rows.kind is Recommendation:
             return _LIST.dump_json(Answer(rows, notes))
         undo = {"undo": rows.undo} if isinstance(rows, Changed) else {}
-        return to_json({"rows": rows, "notes": notes, **undo})
+        return to_json({"rows": rows, "notes": notes, **undo}, inf_nan_mode="null")
 
     async with turns:
         work = asyncio.ensure_future(to_thread.run_sync(body, abandon_on_cancel=True))

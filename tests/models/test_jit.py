@@ -1,5 +1,6 @@
 """Plain and compiled code give the same answers, and a process moves from one to the other by itself."""
 
+import errno
 import os
 import pickle
 import shutil
@@ -131,13 +132,29 @@ def test_fitted_mapped_and_extended_models_share_one_compilation(sample, tmp_pat
         copy.add([{"movie_id": "new", "title": "New", "year": 2024, "genres": ["Drama"]}])
         copy.similar("Alien")
         copy.recommend(1)
-    assert len(compiler._dispatcher(Formula.scores.__wrapped__).signatures) == 1
+    assert len(compiler._dispatcher(Formula.scores.__wrapped__, jit.IMPORTED).signatures) == 1
 
 
 def test_a_model_that_compiled_code_has_used_can_go_to_a_worker():
     walk, history = Blend.fit(training_of(tiny())).walk, Ratings.of([{0: 5}], 5)
     sums = walk.sums(history)
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(walk)).sums(history), sums)
+
+
+def test_code_that_was_imported_before_an_upgrade_is_not_kept():
+    kept, outdated = (compiler._dispatcher(Formula.scores.__wrapped__, at) for at in (jit.IMPORTED, 0))
+    assert kept.stats.cache_path and not outdated.stats.cache_path
+
+
+def test_a_full_disk_does_not_stop_compiling(monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def doubled(values):
+        return 2 * values
+
+    monkeypatch.setattr(numba.core.caching.FunctionCache, "save_overload", full)
+    assert jit.jitted(doubled)(np.ones(1)).tolist() == [2]
 
 
 MANY_LISTS = """

@@ -75,9 +75,8 @@ class Choosing:
             return AUDIENCE, (strongest(own * np.maximum(kinship, float32(0.05)), sources)[0], -1)
         kinship, genres = self._kinship(movie, liked), self.formula.likeness.genres
         close = (kinship >= CLOSE) & (dots(genres, liked, genres[movie]) >= SAME_GENRES)
-        alike = strongest(self.formula.embedding.closeness(movie, liked) * kinship * kinship * close, liked)[
-            0
-        ]
+        closeness = self.formula.embedding.closeness(movie, liked)
+        alike = strongest(closeness * kinship * kinship * close, liked)[0]
         return (ALIKE, (alike, -1)) if alike >= 0 else (WATCHED, strongest(terms, seen))
 
     @compilable
@@ -94,10 +93,8 @@ class Choosing:
         likeness, vectors = self.formula.likeness, self.formula.content
         films = pick(liked, marked((pick(likeness.doubt, liked) >= THIN) | (likeness.doubt[movie] >= THIN)))
         content = cosines(vectors, films, vectors[movie])
-        genres, topics = (
-            dots(likeness.genres, films, likeness.genres[movie]),
-            dots(likeness.topics, films, likeness.topics[movie]),
-        )
+        genres = dots(likeness.genres, films, likeness.genres[movie])
+        topics = dots(likeness.topics, films, likeness.topics[movie])
         alike = float32(0.3) * content + float32(0.5) * genres + float32(0.7) * topics
         return strongest(alike * ((content > 0) & (alike >= DESCRIBED)), films)[0]
 

@@ -22,13 +22,12 @@ def top(scores: Array, n: int) -> Ragged:
     >>> top(np.array([[1.0, NEVER, 3.0, 1.0]]), 2)[0].tolist()
     [2, 0]
     """
-    return Ragged(*_top(np.ascontiguousarray(scores), n))
+    return Ragged(*_top(np.ascontiguousarray(scores), min(n, scores.shape[1])))
 
 
 @jitted
 def _top(scores: Array, n: int) -> tuple[Array, Array]:
     """Single precision finds the few that are near the top, and only those are sorted."""
-    n = min(n, scores.shape[1])
     columns, starts = np.empty(len(scores) * n, np.int64), np.zeros(len(scores) + 1, np.int64)
     for row in range(len(scores) if n else 0):
         rough = np.minimum(np.maximum(scores[row], -MOST), MOST).astype(np.float32)

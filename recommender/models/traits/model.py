@@ -176,7 +176,7 @@ class Traits:
         biases, half_stars, noise = pick(self.biases, movies), half_star_of(stars), self.noise
         after = dots(self.factors, movies, prior) + biases
         for _ in range(MOST_STEPS):
-            before, assumed = after, noise_class(noise)
+            before, assumed = after, int(noise_class(noise))
             values, weights = self.thresholds.observe(assumed, half_stars, before)
             put(weights, marked(stars < FEWEST_STARS), 0)
 

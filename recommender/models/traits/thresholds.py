@@ -69,7 +69,7 @@ class Thresholds:
         return cls(levels, ndtri(shares[1:-1]), *_observations(low, high))
 
     @compilable
-    def observe(self, noise: Array | int, half_stars: Array, affinities: Array) -> tuple[Array, Array]:
+    def observe(self, noise: int, half_stars: Array, affinities: Array) -> tuple[Array, Array]:
         """Each of a user's ratings as a Gaussian observation: its value and its precision."""
         points = np.minimum(np.maximum(affinities * STEPS + (REACH * STEPS + 0.5), 0), POINTS - 1)
         cells = half_stars.astype(np.int64) * POINTS + points.astype(np.int64)
