@@ -31,7 +31,7 @@ from tests.fixtures import tiny, training_of
 @contextmanager
 def plain():
     with pytest.MonkeyPatch.context() as patch:
-        for name, value in {"_compiled": {}, "_users": -(10**9), "MANY_CALLS": 0}.items():
+        for name, value in {"_compiled": {}, "_hastened": set(), "_users": -(10**9), "MANY_CALLS": 0}.items():
             patch.setattr(jit, name, value)
         yield
 

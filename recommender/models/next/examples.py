@@ -12,9 +12,11 @@ from recommender.models.next.network import Network
 from recommender.models.next.signals import GUESS, SIGNALS, Signals
 from recommender.models.next.transitions import Transitions
 from recommender.models.numerics.blocks import CORES, Blocks
+from recommender.models.numerics.jit import hasten
 from recommender.models.numerics.top import batch_size
 from recommender.models.ratings import Ratings
 from recommender.models.training import Training
+from recommender.models.walk.model import Walk
 
 EXAMPLES = 50_000  # at most, and no more than a SHARE of the events
 SHARE = 0.05
@@ -75,6 +77,7 @@ def _examples(events: Ratings, plan: _Plan, rng: np.random.Generator) -> tuple[A
     if not len(steps := np.flatnonzero(held_back)):
         return np.zeros((0, 1, SIGNALS), np.float32), steps
     signals = Signals.of(plan.transitions, replace(training, ratings=events.where(~held_back)))
+    hasten(Walk.sums)
 
     # Some examples lose the films before their last few, as someone may be new, or turn to something else.
     kept = np.where(rng.random(len(steps)) < SHORTENED, rng.geometric(0.5, len(steps)), np.inf)

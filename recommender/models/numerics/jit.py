@@ -26,6 +26,7 @@ IMPORTED = time.time()
 
 _undeclared: list[Callable[..., Any]] = []
 _compiled: dict[Key, Callable[..., Any]] = {}
+_hastened: set[Callable[..., Any]] = set()
 _users = 0
 _compiling = threading.Lock()
 if hasattr(os, "register_at_fork"):  # or a child would wait for ever on a thread that it does not have
@@ -45,6 +46,11 @@ def expect(users: int) -> None:
     _users += users if users > 1 else 0
 
 
+def hasten(function: Callable[..., Any]) -> None:
+    """The same for one `jitted` function, which is about to have much to do."""
+    _hastened.add(function)
+
+
 def jitted(function: F) -> F:
     """After many calls it is compiled on another thread, and runs plain until that is done."""
     calls, threads = defaultdict[Key, Iterator[int]](count), dict[Key, threading.Thread]()
@@ -54,7 +60,7 @@ def jitted(function: F) -> F:
         key = function, *[each.dtype for each in arguments if type(each) is np.ndarray]
         if compiled := _compiled.get(key):
             return compiled(*arguments)
-        if _users >= MANY_USERS:
+        if _users >= MANY_USERS or call in _hastened:
             _compile(key, arguments)
         elif next(calls[key]) + 1 == MANY_CALLS:
             thread = threading.Thread(target=_compile, args=(key, arguments), daemon=False)
