@@ -16,6 +16,7 @@ from benchmarks.common import data, duration, environment_of, own_neo4j, row, sc
 from recommender import Recommender
 
 CLIENTS, SECONDS, USERS = 32, 5, 6040
+WARM_UP = 40  # seconds, in which Java compiles Neo4j's code
 
 empty = FastAPI()
 
@@ -91,6 +92,7 @@ def measure(store, server, beside):
         with Recommender(home, server=server or "embedded") as recommender:
             recommender.load(data("ml-1m"))
             recommender.train()
+            list(recommender.recommend_all())  # compiles, once for an installation
             movies = [row.movie_id for row in recommender.recommend(n=500)]
             for guest in range(CLIENTS):
                 recommender.rate(f"guest{guest}", f"id:{movies[guest]}", 5)
@@ -104,7 +106,7 @@ def measure(store, server, beside):
                 yield from (next(lists) for _ in range(8))
 
         with listening("recommender", "serve", "--home", home, environment=environment_of(server)) as port:
-            asyncio.run(drive(port, lists))  # to warm up
+            asyncio.run(drive(port, lists, seconds=WARM_UP))
             report(f"{store}: lists", port, lists, beside)
             report(f"{store}: of ten, one rating and nine lists", port, mixed(), beside)
 
