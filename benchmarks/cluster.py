@@ -3,7 +3,7 @@
 `python -m benchmarks.cluster [agreement] [ratio] [netflix]`. Bytes are those that crossed loopback.
 """
 
-import resource
+import re
 import subprocess
 import sys
 import tempfile
@@ -26,7 +26,9 @@ from recommender.models.registry import MODELS
 
 
 def peak():
-    return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GiB"
+    """`getrusage` would count the parent's too."""
+    kibibytes = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]
+    return f"{int(kibibytes) / 2**20:.2f} GiB"
 
 
 def measure_passes():
