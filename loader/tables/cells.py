@@ -168,8 +168,8 @@ class Table:
 
 
 def without_point(ids: pd.Series[str]) -> pd.Series[str]:
-    """Undo the saving of whole numbers as floats."""
-    return ids.str.removesuffix(".0") if ids.str.fullmatch(r"(\d+\.0)?").all() else ids
+    """Undo the saving of whole numbers as floats, which may have happened to only some parts."""
+    return ids.str.removesuffix(".0") if ids.str.fullmatch(r"(\d+(\.0)?)?").all() else ids
 
 
 def split(

@@ -116,6 +116,13 @@ def test_small_parts_are_judged_together(tmp_path):
     pd.testing.assert_frame_equal(batch.ratings.iloc[:, :4], one.ratings.iloc[:, :4])
 
 
+def test_ids_that_one_part_has_as_floats_are_the_same_ids(tmp_path):
+    head = "user_id,movie_id,rating\n"
+    files = {"ratings-1.csv": head + "1.0,7.0,4\n2.0,8.0,3\n", "ratings-2.csv": head + "1,8,5\n"}
+    (batch,) = loaded(tmp_path, files).batches()
+    assert batch.ratings.iloc[:, :3].to_numpy().tolist() == [["1", "7", 4], ["1", "8", 5], ["2", "8", 3]]
+
+
 def test_later_stretches_get_their_credits_and_keep_the_scale(tmp_path, monkeypatch):
     monkeypatch.setattr(parts, "STRETCH", 1)
     files = {
