@@ -20,7 +20,7 @@ from benchmarks.common import data, duration, environment_of, own_neo4j, scratch
 from benchmarks.serving import drive, get, listening, post
 from recommender import Recommender
 
-SETS = ("ml-latest-small", "ml-1m-timed", *synthetic.SHAPES)
+SETS = ("ml-latest-small", "ml-1m-timed", "10m-shape", "32m-shape")
 HEAP = "2g"
 
 
